@@ -1,0 +1,44 @@
+"""The one error that bad input raises, and the checks that settings share."""
+
+import math
+from numbers import Real
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message says what to change.
+
+    `position` is the index of the offending character, when the input is text.
+    """
+
+    def __init__(self, message: str, position: int | None = None) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+def require_number(
+    name: str,
+    value: object,
+    *,
+    above: float = -math.inf,
+    at_least: float = -math.inf,
+    at_most: float = math.inf,
+) -> float:
+    """Return `value` as a finite float in range, or raise an error that names it."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) <= 1.797e308:
+        raise InputError(f"{name} must be a finite number, not {value!r}.")
+    number = float(value)
+    if number <= above:
+        raise InputError(f"{name} must be above {above:g}, not {number:g}.")
+    if number < at_least:
+        raise InputError(f"{name} must be at least {at_least:g}, not {number:g}.")
+    if number > at_most:
+        raise InputError(f"{name} must be at most {at_most:,.16g}, not {number:,.16g}.")
+    return number
+
+
+def require_count(name: str, value: object, *, at_least: int = 1, at_most: int = 2**53) -> int:
+    """Return `value` as a whole number in range. 1e6 counts as one."""
+    number = require_number(name, value, at_least=at_least, at_most=at_most)
+    if not number.is_integer():
+        raise InputError(f"{name} must be a whole number, not {number:g}.")
+    return int(number)
