@@ -64,6 +64,7 @@ def explicit(layout, weights, count=4):
     [
         TABLE,
         "\ufeff" + TABLE,
+        TABLE.replace("ö", "o\u0308"),
         *(TABLE.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         *(TABLE.replace(",", separator) for separator in (";", "\t", "|", " ", "   ", " , ")),
         *(TABLE.replace(",", separator).replace(".", ",") for separator in ";\t "),

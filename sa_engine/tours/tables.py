@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -336,6 +337,6 @@ def _read_names(rows: list[Row], columns: Columns) -> tuple[str, ...]:
     if columns.name is None:
         return ()
     return tuple(
-        " ".join(row.cell(columns.name).split()) or str(number)
+        unicodedata.normalize("NFC", " ".join(row.cell(columns.name).split())) or str(number)
         for number, row in enumerate(rows, start=1)
     )
