@@ -1,16 +1,31 @@
 """A travelling-salesman problem."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from sa_engine.tours.distances import Metric
+from sa_engine.errors import InputError
+from sa_engine.randomness import new_stream
+from sa_engine.tours.distances import EARTH_RADIUS, Atlas, Metric, fill_matrix, tour_length
+from sa_engine.tours.moves import MOVES, TourMove
+from sa_engine.tours.walker import NOTE_FIELDS, TourWalker
+from sa_engine.walker import Problem
 
 MAX_CITIES = 50_000
+CITY = np.int32
+
+# Looking a distance up beats working it out, until the table outgrows the processor's cache.
+_MOST_TABULATED = {Metric.GEO: 2000, Metric.GLOBE: 2000}
+_USUALLY_TABULATED = 1100
 
 
-@dataclass(frozen=True, eq=False)
-class Cities:
+@dataclass(frozen=True, eq=False, repr=False)
+class Cities(Problem):
+    """Call it on a tour, the cities' numbers from 0 in visiting order, for the tour's length."""
+
     # A row per city: (x, y); (longitude, latitude) in degrees for GLOBE and GEO.
     points: np.ndarray
     metric: Metric = Metric.PLANE
@@ -19,3 +34,76 @@ class Cities:
     title: str = ""
     optimum: float | None = None
     approximate_layout: bool = False  # the points only illustrate the matrix
+
+    def __post_init__(self) -> None:
+        try:
+            points = np.array(self.points, np.float64, order="C")
+        except (TypeError, ValueError):
+            points = np.empty(0)
+        if points.ndim != 2 or points.shape[1] != 2 or not 1 <= len(points) <= MAX_CITIES:
+            raise InputError(f"Cities need 1 to {MAX_CITIES:,} points, each an x and a y.")
+        if not (np.abs(points) <= 1e150).all():
+            raise InputError("Every coordinate must be a finite number within ±1e150.")
+        if self.metric == Metric.MATRIX and np.shape(self.matrix) != (len(points),) * 2:  # type: ignore[arg-type]
+            raise InputError("The matrix needs a row and a column for each city.")
+        object.__setattr__(self, "points", points)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} cities {self.title}".strip() + ">"
+
+    def __call__(self, tour: Any) -> float:
+        return float(tour_length(self.atlas, self._checked(tour, "A tour")))
+
+    def _checked(self, tour: Any, name: str) -> np.ndarray:
+        order = np.asarray(tour)
+        if order.shape != (len(self),) or not np.array_equal(np.sort(order), np.arange(len(self))):
+            raise InputError(f"{name} must list each city from 0 to {len(self) - 1} exactly once.")
+        return order.astype(CITY)
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        if self.matrix is not None:
+            longest = float(np.abs(self.matrix).max())
+        elif self.metric in (Metric.GEO, Metric.GLOBE):
+            longest = math.pi * EARTH_RADIUS
+        else:
+            longest = math.hypot(*np.ptp(self.points, axis=0))
+        grain = 2.0 ** (math.frexp(max(longest, 1e-290) * (len(self) + 8))[1] - 53)
+        if self.matrix is not None:
+            matrix = np.ascontiguousarray(np.rint(np.asarray(self.matrix) / grain) * grain)
+            np.fill_diagonal(matrix, 0)
+            return Atlas(int(Metric.MATRIX), self.points, matrix, grain)
+        atlas = Atlas(int(self.metric), self.points, np.empty((0, 0)), grain)
+        if len(self) > _MOST_TABULATED.get(self.metric, _USUALLY_TABULATED):
+            return atlas
+        matrix = np.empty((len(self), len(self)))
+        fill_matrix(atlas, matrix)
+        return atlas._replace(metric=int(Metric.MATRIX), matrix=matrix)
+
+    def freedom(self) -> int:
+        return len(self)
+
+    def step_cost(self, proposal: Any) -> float:
+        on_the_fly = self.atlas.metric in (Metric.GEO, Metric.GLOBE)
+        return 0.7 + len(self) / 2500 + 5 * on_the_fly
+
+    def default_proposal(self) -> TourMove:
+        return TourMove()
+
+    def walker(self, proposal: Any, start: Any) -> TourWalker:
+        if not isinstance(proposal, TourMove):
+            raise InputError(f"proposal must be a TourMove for cities, not {proposal!r}.")
+        tour, best_tour, spare = np.zeros((3, len(self)), CITY)
+        return TourWalker(
+            atlas=self.atlas,
+            tour=tour,
+            best_tour=best_tour,
+            spare=spare,
+            notes=np.zeros(1, NOTE_FIELDS),
+            stream=new_stream(),
+            start=np.empty(0, CITY) if start is None else self._checked(start, "start"),
+            kind=list(MOVES).index(proposal.kind),
+        )

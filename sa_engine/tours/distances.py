@@ -1,6 +1,15 @@
 """How far apart two cities are."""
 
+import math
 from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from sa_engine.compiled import inline, kernel
+
+EARTH_RADIUS = 6371.0088  # kilometres, on average
+_TSPLIB_RADIUS, _TSPLIB_PI = 6378.388, 3.141592
 
 
 class Metric(IntEnum):
@@ -11,3 +20,63 @@ class Metric(IntEnum):
     GEO = 4
     GLOBE = 5  # great-circle kilometres
     MATRIX = 6
+
+
+class Atlas(NamedTuple):
+    """What compiled code needs to measure an edge."""
+
+    metric: int
+    points: np.ndarray
+    matrix: np.ndarray
+    # Distances are whole multiples of this power of two, about 1e-15 of the longest tour.
+    # Sums of them are then exact, so a running length never drifts.
+    grain: float
+
+
+@inline
+def distance(atlas: Atlas, a: int, b: int) -> float:
+    if atlas.metric == Metric.MATRIX.value:
+        return atlas.matrix[a, b]
+    return _measure(atlas.metric, atlas.points, atlas.grain, a, b)
+
+
+@kernel
+def _measure(metric: int, points: np.ndarray, grain: float, a: int, b: int) -> float:
+    xa, ya, xb, yb = points[a, 0], points[a, 1], points[b, 0], points[b, 1]
+    squared = (xa - xb) ** 2 + (ya - yb) ** 2
+    if metric == Metric.PLANE.value:
+        return np.rint(math.sqrt(squared) / grain) * grain
+    if metric == Metric.EUC_2D.value:
+        return np.floor(math.sqrt(squared) + 0.5)
+    if metric == Metric.CEIL_2D.value:
+        return np.ceil(math.sqrt(squared))
+    if metric == Metric.ATT.value:
+        return np.ceil(math.sqrt(squared / 10))
+    if metric == Metric.GLOBE.value:
+        return np.rint(EARTH_RADIUS * _arc(xa, ya, xb, yb, math.pi) / grain) * grain
+    return 0.0 if a == b else np.floor(_TSPLIB_RADIUS * _arc(xa, ya, xb, yb, _TSPLIB_PI) + 1)
+
+
+@inline
+def _arc(lon_a: float, lat_a: float, lon_b: float, lat_b: float, pi: float) -> float:
+    """The angle between two places, by the haversine formula."""
+    radian = pi / 180
+    north = math.sin(abs(lat_a - lat_b) * radian / 2)
+    east = math.sin(abs(lon_a - lon_b) * radian / 2)
+    haversine = north**2 + math.cos(lat_a * radian) * math.cos(lat_b * radian) * east**2
+    return 2 * math.asin(min(1.0, math.sqrt(haversine)))
+
+
+@kernel
+def fill_matrix(atlas: Atlas, matrix: np.ndarray) -> None:
+    for a in range(len(matrix)):
+        for b in range(a + 1):
+            matrix[a, b] = matrix[b, a] = distance(atlas, a, b)
+
+
+@kernel
+def tour_length(atlas: Atlas, tour: np.ndarray) -> float:
+    total = 0.0
+    for place in range(len(tour)):
+        total += distance(atlas, tour[place - 1], tour[place])
+    return total

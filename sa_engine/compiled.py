@@ -1,0 +1,71 @@
+"""All that the engine knows about Numba.
+
+The engine is plain Python. These decorators let Numba compile that same Python.
+"""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import overload_method, register_jitable
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+# Reference counting would halve the speed. Without it, compiled code cannot allocate arrays.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+
+def _cache_folder() -> Path:
+    # Numba notices edits only in a kernel's own file, so any edit here gets a new folder.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    return user_cache_path("anneal-lab") / hashlib.sha256(sources).hexdigest()[:16]
+
+
+CACHE_FOLDER = _cache_folder()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
+    usual_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(CACHE_FOLDER)  # type: ignore[attr-defined]
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = usual_folder  # type: ignore[attr-defined]
+
+
+def inline(function: Function) -> Function:
+    """Let kernels call a function. From Python it stays ordinary Python."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def inline_methods(*names: str) -> Callable[[Class], Class]:
+    """Let kernels call these methods of a NamedTuple."""
+
+    def expose_all(cls: Class) -> Class:
+        for name in names:
+            _expose(cls, name)
+        return cls
+
+    return expose_all
+
+
+_exposed: set[str] = set()
+
+
+def _expose(cls: type, name: str) -> None:
+    if name in _exposed:  # one overload a name serves every class
+        return
+    _exposed.add(name)
+
+    @functools.wraps(getattr(cls, name))  # Numba reads the signature
+    def choose(self: Any, *arguments: Any) -> Any:
+        return getattr(self.instance_class, name, None)
+
+    options = {"forceinline": True, **_OPTIONS}
+    overload_method(numba.types.BaseNamedTuple, name, jit_options=options, strict=False)(choose)

@@ -1,0 +1,66 @@
+"""Work that is priced before it starts, split into tasks, and can be stopped."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from sa_engine.chain import new_halt
+from sa_engine.errors import InputError, require_count
+from sa_engine.many import CORES
+from sa_engine.timetable import count_text
+
+Outcome = TypeVar("Outcome")
+Task = Callable[[], object]
+
+
+class Experiment(Generic[Outcome]):
+    cost: float  # in steps on a simple 2-D landscape
+    to_lower = "the steps"
+
+    def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
+        """Lists of tasks. Those of one list may run at once, after all of the list before."""
+        raise NotImplementedError
+
+    def outcome(self) -> Outcome:
+        raise NotImplementedError
+
+    def preview(self) -> Outcome | None:
+        """A rough outcome while the tasks are running, where there is one."""
+        return None
+
+    def require_affordable(self, limit: float) -> None:
+        if self.cost > limit:
+            raise InputError(
+                f"That is as much work as {count_text(self.cost)} simple steps, and the limit is "
+                f"{count_text(limit)}. Lower {self.to_lower}."
+            )
+
+    def run(self, workers: int | None = None) -> Outcome:
+        halt = new_halt()
+        workers = CORES if workers is None else require_count("workers", workers)
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                for tasks in self.stages(halt):
+                    spread = pool.map if len(tasks) > 1 and workers > 1 else map
+                    list(spread(lambda task: task(), tasks))
+            finally:
+                halt[0] = True  # after Ctrl-C or an error, do not wait for the rest
+        return self.outcome()
+
+
+class SingleTask(Experiment[Outcome]):
+    """One function of the halt flag, as an experiment."""
+
+    def __init__(self, cost: float, work: Callable[[np.ndarray], Outcome]) -> None:
+        self.cost, self._work = cost, work
+
+    def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
+        def work() -> None:
+            self._outcome = self._work(halt)
+
+        yield [work]
+
+    def outcome(self) -> Outcome:
+        return self._outcome

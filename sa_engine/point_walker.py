@@ -1,0 +1,116 @@
+"""The compiled walker for a formula in a box."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sa_engine.box import MAX_START_ATTEMPTS
+from sa_engine.compiled import inline, inline_methods
+from sa_engine.formulas.evaluator import Program, adopt_trial, evaluate_trial
+from sa_engine.proposals import WIDTH, pick_anywhere, pick_neighbour
+from sa_engine.randomness import FOR_START, FOR_STEPS, seed_stream, uniform
+from sa_engine.walker import ANYWHERE, OUTSIDE, UNDEFINED, WALKER_METHODS
+
+
+@inline
+def copy_into(target: np.ndarray, source: np.ndarray) -> None:
+    for place in range(len(source)):
+        target[place] = source[place]
+
+
+@inline_methods(*WALKER_METHODS, "span", "trial_energy")
+class PointWalker(NamedTuple):
+    program: Program
+    registers: np.ndarray
+    x: np.ndarray  # x and trial are views of the registers
+    trial: np.ndarray
+    best_x: np.ndarray
+    moved: np.ndarray
+    stream: np.ndarray
+    start: np.ndarray  # empty to draw one
+    axes: np.ndarray
+    shape: int
+    one_at_a_time: bool
+    drift: float
+    hastings: bool
+
+    def restart(self, seed: int) -> float:
+        seed_stream(self.stream, seed, FOR_START)
+        energy = UNDEFINED
+        for _ in range(1 if len(self.start) else MAX_START_ATTEMPTS):
+            pick_anywhere(self.trial, self.moved, self.axes, self.stream)
+            copy_into(self.trial, self.start)
+            energy = self.trial_energy()
+            if math.isfinite(energy):
+                break
+        self.accept()
+        self.keep_best()
+        seed_stream(self.stream, seed, FOR_STEPS)
+        return energy
+
+    def propose(self, reach: float) -> float:
+        inside = pick_neighbour(
+            self.x,
+            self.trial,
+            self.moved,
+            self.axes,
+            self.stream,
+            self.shape,
+            self.one_at_a_time,
+            self.drift,
+            reach,
+        )
+        return self.trial_energy() if inside else OUTSIDE
+
+    def span(self) -> int:
+        """Which program the move needs: its axis's, or the whole one."""
+        return self.moved[0] if self.moved[1] - self.moved[0] == 1 else len(self.x)
+
+    def trial_energy(self) -> float:
+        energy = evaluate_trial(self.program, self.registers, self.span())
+        return energy if math.isfinite(energy) else UNDEFINED
+
+    def draw_threshold(self) -> float:
+        return uniform(self.stream)
+
+    def log_hastings(self, reach: float) -> float:
+        total = 0.0
+        if self.hastings and reach != ANYWHERE:
+            for axis in range(self.moved[0], self.moved[1]):
+                jump = (self.trial[axis] - self.x[axis]) / (self.axes[axis, WIDTH] * reach)
+                total -= 2 * self.drift * jump
+        return total
+
+    def accept(self) -> None:
+        for axis in range(self.moved[0], self.moved[1]):
+            self.x[axis] = self.trial[axis]
+        adopt_trial(self.program, self.registers, self.span())
+
+    def keep_best(self) -> None:
+        copy_into(self.best_x, self.x)
+
+    def write_proposed(self, rows: np.ndarray, row: int) -> None:
+        copy_into(rows[row], self.trial)
+
+    def write_current(self, rows: np.ndarray, row: int) -> None:
+        copy_into(rows[row], self.x)
+
+    def write_best(self, rows: np.ndarray, row: int) -> None:
+        copy_into(rows[row], self.best_x)
+
+    def new_rows(self, count: int) -> np.ndarray:
+        return np.empty((count, len(self.x)))
+
+    def new_shelf(self, count: int) -> np.ndarray:
+        return np.empty((count, len(self.registers) // 2))
+
+    def save(self, shelf: np.ndarray, slot: int) -> None:
+        copy_into(shelf[slot], self.registers[: shelf.shape[1]])
+
+    def load(self, shelf: np.ndarray, slot: int) -> None:
+        copy_into(self.registers, shelf[slot])
+        copy_into(self.trial, self.x)
+
+    def memory(self) -> tuple[np.ndarray, ...]:
+        return self.registers, self.best_x, self.moved, self.stream

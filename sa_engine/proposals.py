@@ -1,0 +1,142 @@
+"""How a point picks its neighbour. A new proposal is a class and a branch of `_jump`."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from sa_engine.compiled import inline
+from sa_engine.errors import InputError, require_number
+from sa_engine.randomness import below, normal, uniform
+from sa_engine.walker import ANYWHERE
+
+_GAUSSIAN, _UNIFORM, _CAUCHY, _FIXED_STEP = range(4)
+SCALINGS = ("fixed", "temperature", "adaptive")
+
+LOW, HIGH, WIDTH = range(3)  # the columns of `axes`, which has a row per coordinate
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A random jump of about `width`, in the units of x."""
+
+    width: float
+    _: KW_ONLY
+    one_at_a_time: bool = False  # move one coordinate, picked at random
+    # "temperature" multiplies the width by sqrt(T / first T); "adaptive" tunes it between epochs.
+    scaling: str = "fixed"
+    adapt_until: int | None = None  # the last step of burn-in; None adapts throughout
+    fit_box: bool = False  # the width is for the longest side; shorter ones get their share
+
+    shape: ClassVar[int]
+
+    def __post_init__(self) -> None:
+        require_number("width", self.width, above=0)
+        if self.scaling not in SCALINGS:
+            raise InputError(f"scaling must be one of {', '.join(SCALINGS)}, not {self.scaling!r}.")
+        if self.adapt_until is not None:
+            require_number("adapt_until", self.adapt_until, at_least=0)
+
+    def widths(self, bounds: np.ndarray) -> np.ndarray:
+        sides = bounds[:, HIGH] - bounds[:, LOW]
+        return self.width * (sides / sides.max() if self.fit_box else np.ones(len(sides)))
+
+    def lean(self) -> tuple[float, bool]:
+        """The mean jump, in widths, and whether Hastings' correction allows for it."""
+        return 0.0, False
+
+
+class Gaussian(Proposal):
+    """`width` is the standard deviation."""
+
+    shape = _GAUSSIAN
+
+
+class Uniform(Proposal):
+    """`width` is the half-width."""
+
+    shape = _UNIFORM
+
+
+class Cauchy(Proposal):
+    """`width` is the scale: half the jumps are shorter, and a few are far longer."""
+
+    shape = _CAUCHY
+
+
+PROPOSALS: dict[str, type[Proposal]] = {"gaussian": Gaussian, "uniform": Uniform, "cauchy": Cauchy}
+
+
+@dataclass(frozen=True)
+class Lopsided(Gaussian):
+    """Breaks symmetry on purpose: jumps lean `drift` widths towards larger x."""
+
+    drift: float = 0.5
+    hastings: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_number("drift", self.drift)
+
+    def lean(self) -> tuple[float, bool]:
+        return float(self.drift), bool(self.hastings)
+
+
+class FixedStep(Proposal):
+    """Breaks irreducibility on purpose: every jump is exactly `width`, left or right."""
+
+    shape = _FIXED_STEP
+
+
+@inline
+def _jump(stream: np.ndarray, shape: int) -> float:
+    if shape == _GAUSSIAN:
+        return normal(stream)
+    centred = 2 * uniform(stream) - 1
+    if shape == _UNIFORM:
+        return centred
+    if shape == _CAUCHY:
+        return np.tan(np.pi / 2 * centred)
+    return 1.0 if centred >= 0 else -1.0
+
+
+@inline
+def pick_neighbour(
+    x: np.ndarray,
+    trial: np.ndarray,
+    moved: np.ndarray,
+    axes: np.ndarray,
+    stream: np.ndarray,
+    shape: int,
+    one_at_a_time: bool,
+    drift: float,
+    reach: float,
+) -> bool:
+    """Put a neighbour of x in `trial` and say whether it is inside the box.
+
+    `moved` gets the range of axes in which the two differ.
+    """
+    if reach == ANYWHERE:
+        pick_anywhere(trial, moved, axes, stream)
+        return True
+    first, last = 0, len(x)
+    if one_at_a_time:
+        for axis in range(moved[0], moved[1]):
+            trial[axis] = x[axis]
+        first = below(stream, len(x))
+        last = first + 1
+    moved[0], moved[1] = first, last
+    inside = True
+    for axis in range(np.uint64(first), np.uint64(last)):  # unsigned indices are quicker
+        trial[axis] = x[axis] + axes[axis, WIDTH] * reach * (_jump(stream, shape) + drift)
+        inside &= (axes[axis, LOW] <= trial[axis]) & (trial[axis] <= axes[axis, HIGH])
+    return inside
+
+
+@inline
+def pick_anywhere(
+    trial: np.ndarray, moved: np.ndarray, axes: np.ndarray, stream: np.ndarray
+) -> None:
+    moved[0], moved[1] = 0, len(trial)
+    for axis in range(len(trial)):
+        trial[axis] = axes[axis, LOW] + uniform(stream) * (axes[axis, HIGH] - axes[axis, LOW])

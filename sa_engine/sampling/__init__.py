@@ -1,0 +1,1 @@
+"""Annealing at one temperature: the exact distribution, and how well a chain samples it."""

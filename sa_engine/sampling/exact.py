@@ -1,0 +1,169 @@
+"""The Boltzmann distribution exp(-f/T)/Z in one or two dimensions, by adaptive integration."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from sa_engine.errors import InputError, require_number
+from sa_engine.landscapes import Landscape
+
+FIRST_CELLS = {1: 8192, 2: 128}  # along each axis, before any is split
+_MAX_CELLS = 150_000
+_MAX_SPLITS = 36  # beyond that, a cell's nodes are hardly different floats
+_CELL_TOLERANCE = 2e-6  # the share of the probability that one cell may get wrong
+_TOTAL_TOLERANCE = 0.01
+
+
+class Mesh:
+    """Cells that tile the box, split wherever the density changes quickly at these temperatures.
+
+    A well narrower than the first cells can leave no trace on them. `hints` are points, such as
+    a chain's best, around which cells are split until they have seen it.
+    """
+
+    def __init__(
+        self, f: Landscape, temperatures: Sequence[float], hints: Sequence[Sequence[float]] = ()
+    ) -> None:
+        if f.dim not in FIRST_CELLS:
+            raise InputError(f"The exact distribution needs one or two dimensions, not {f.dim}.")
+        for temperature in temperatures:
+            require_number("temperature", temperature, above=0)
+        self.f = f
+        self._corners = np.array(list(product((-1.0, 1.0), repeat=f.dim)))
+        # Two-point Gauss nodes, which avoid the cell's walls, then its centre as a cross-check.
+        self._offsets = np.vstack([self._corners / (2 * math.sqrt(3)), np.zeros(f.dim)])
+        count = FIRST_CELLS[f.dim]
+        # Centres and sizes are shares of the box, so they are exact in binary.
+        self.centres = (np.indices((count,) * f.dim).reshape(f.dim, -1).T + 0.5) / count
+        self.sizes = np.full(len(self.centres), 1 / count)
+        self.energies = self._sample(self.centres, self.sizes)
+        for hint in (*f.minima, *hints):
+            self._look_at(np.asarray(hint, np.float64))
+        if np.isinf(self.energies[:-1]).all():
+            raise InputError("The function is undefined everywhere in the box that was tried.")
+        self.unresolved = [t for t in sorted(temperatures) if not self._refine(t)]
+
+    def _nodes(self, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        shares = centres + sizes[:, None] * self._offsets[:, None]
+        return np.array(self.f.bounds)[:, 0] + shares * self.f.sides
+
+    def _sample(self, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        energies = self.f.energies(self._nodes(centres, sizes))
+        return np.where(np.isfinite(energies), energies, math.inf)  # undefined is a wall
+
+    def nodes(self) -> np.ndarray:
+        return self._nodes(self.centres, self.sizes)[:-1]
+
+    def _split(self, chosen: np.ndarray) -> None:
+        sizes = np.tile(self.sizes[chosen] / 2, len(self._corners))
+        shifts = self.sizes[chosen, None] / 4 * self._corners[:, None]
+        centres = (self.centres[chosen] + shifts).reshape(-1, self.f.dim)
+        self.centres = np.concatenate([self.centres[~chosen], centres])
+        self.sizes = np.concatenate([self.sizes[~chosen], sizes])
+        self.energies = np.hstack([self.energies[:, ~chosen], self._sample(centres, sizes)])
+
+    def _look_at(self, hint: np.ndarray) -> None:
+        share, energy = (hint - np.array(self.f.bounds)[:, 0]) / self.f.sides, self.f(hint)
+        for _ in range(_MAX_SPLITS // 2):
+            near = np.abs(self.centres[:, 0] - share[0]) <= self.sizes
+            near &= np.abs(self.centres[:, -1] - share[-1]) <= self.sizes
+            seen = self.energies[:, near]
+            lowest, highest = float(seen.min()), float(seen.max())
+            if lowest < math.inf and not energy < lowest - (highest - lowest):
+                return
+            self._split(near)
+
+    def weights(self, temperature: float) -> np.ndarray:
+        """Unnormalised, by node and cell. The lowest node has density 1, so none overflows."""
+        with np.errstate(over="ignore"):
+            heights = (self.energies[:-1] - self.energies[:-1].min()) / temperature
+        # exp is slow near underflow, and what lies that high counts for nothing.
+        density = np.exp(-heights, where=heights < 700, out=np.zeros_like(heights))
+        return density * (self.sizes**self.f.dim / len(heights))
+
+    def _errors(self, temperature: float) -> np.ndarray:
+        """A cautious guess at the share of the probability that each cell gets wrong."""
+        low, high = self.energies.min(axis=0), self.energies.max(axis=0)
+        with np.errstate(over="ignore", invalid="ignore"):
+            spread = np.where(np.isinf(low), 0, high - low)
+            could_reach = (low - 2 * spread - self.energies[:-1].min()) / temperature
+            could_hold = np.exp(-np.clip(could_reach, -1, 700)) * self.sizes**self.f.dim
+            roughness = np.minimum(1, spread / temperature / 2) ** 2
+        return could_hold * roughness**2 / self.weights(temperature).sum()
+
+    def _refine(self, temperature: float) -> bool:
+        while True:
+            errors = self._errors(temperature)
+            chosen = (errors > _CELL_TOLERANCE) & (self.sizes > 2.0**-_MAX_SPLITS)
+            room = (_MAX_CELLS - len(errors)) // len(self._corners)
+            if not chosen.any() or room < 100:
+                return errors[errors > _CELL_TOLERANCE].sum() < _TOTAL_TOLERANCE
+            if chosen.sum() > room // 2:  # spend what is left on the worst
+                worst = np.argsort(np.where(chosen, -errors, 0))[: room // 2]
+                chosen = np.isin(np.arange(len(errors)), worst)
+            self._split(chosen)
+
+
+class Boltzmann:
+    """The distribution on a mesh at one temperature."""
+
+    def __init__(self, mesh: Mesh, temperature: float) -> None:
+        self.mesh, self.temperature = mesh, temperature
+        weights = mesh.weights(temperature)
+        self._weights = weights / weights.sum()
+        self._masses = self._weights.sum(axis=0)
+        volume = float(np.log(mesh.f.sides).sum())
+        lowest = float(mesh.energies[:-1].min())
+        self.log_z = math.log(weights.sum()) + volume - lowest / temperature
+
+    @property
+    def resolved(self) -> bool:
+        """False when the mesh ran out of cells or digits, so the figures are only rough."""
+        return not any(t >= self.temperature for t in self.mesh.unresolved)
+
+    @cached_property
+    def mean_energy(self) -> float:
+        return self._average(self.mesh.energies[:-1])
+
+    def mean(self, g: Callable[[np.ndarray], np.ndarray]) -> float:
+        """The mean of g, which takes points along its last axis. NaN if g is ever undefined."""
+        return self._average(g(self.mesh.nodes()))
+
+    def _average(self, values: np.ndarray) -> float:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return float(np.sum(np.where(self._weights > 0, values, 0) * self._weights))
+
+    def cdf(self, x: np.ndarray | float, axis: int = 0) -> np.ndarray:
+        """The probability that this coordinate is below x."""
+        mesh = self.mesh
+        shares = (np.asarray(x) - mesh.f.bounds[axis][0]) / mesh.f.sides[axis]
+        total = np.zeros(np.shape(x))
+        for size in np.unique(mesh.sizes):  # cells of one size line up in strips
+            alike = mesh.sizes == size
+            strips, strip = np.unique(mesh.centres[alike, axis], return_inverse=True)
+            after = np.cumsum(np.bincount(strip, self._masses[alike]))
+            edges = np.column_stack([strips - size / 2, strips + size / 2])
+            levels = np.column_stack([np.append(0, after[:-1]), after])
+            total += np.interp(shares, edges.ravel(), levels.ravel())
+        return total
+
+    def quantiles(self, shares: np.ndarray, axis: int = 0) -> np.ndarray:
+        mesh = self.mesh
+        low, side = mesh.f.bounds[axis][0], mesh.f.sides[axis]
+        ends = [mesh.centres[:, axis] + sign * mesh.sizes / 2 for sign in (-1, 1)]
+        edges = low + side * np.unique(ends)
+        return np.interp(shares, self.cdf(edges, axis), edges)
+
+    def grid(self, bins: int) -> np.ndarray:
+        """Probabilities on a regular grid over the box. `bins` divides FIRST_CELLS."""
+        shape = (bins,) * self.mesh.f.dim
+        places = np.ravel_multi_index(tuple((self.mesh.centres * bins).astype(np.int64).T), shape)
+        return np.bincount(places, self._masses, math.prod(shape)).reshape(shape)
+
+
+def boltzmann(f: Landscape, temperature: float, hints: Sequence[Sequence[float]] = ()) -> Boltzmann:
+    """The distribution that the Metropolis sampler draws from at this temperature."""
+    return Boltzmann(Mesh(f, [temperature], hints), temperature)
