@@ -36,7 +36,12 @@ class Setup:
     @property
     def cost(self) -> float:
         """The work in one run, in steps on a simple 2-D landscape."""
-        return self.schedule.total_steps * self.problem.step_cost(self.proposal)
+        epochs = self.schedule.all_epochs
+        if not math.isfinite(epochs.ends[-1]):
+            return math.inf
+        redrawn = np.diff(epochs.ends, prepend=0)[epochs.fresh_starts].sum()
+        redrawing = self.problem.step_cost(None) + self.problem.freedom() / 5
+        return float(epochs.ends[-1] * self.problem.step_cost(self.proposal) + redrawn * redrawing)
 
     def new_walker(self) -> tuple[Walker, Ladder]:
         walker = self.problem.walker(self.proposal, self.start)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.extending import overload_method, register_jitable
 from platformdirs import user_cache_path
 
@@ -42,6 +43,12 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Let kernels call a function. From Python it stays ordinary Python."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+@inline
+def copy_into(target: np.ndarray, source: np.ndarray) -> None:
+    for place in range(len(source)):
+        target[place] = source[place]
 
 
 def inline_methods(*names: str) -> Callable[[Class], Class]:

@@ -166,7 +166,7 @@ class _FunctionWalker(_PythonWalker):
         drift, hastings = proposal.lean()
         if hastings:
             raise InputError("The Hastings correction is only available for formulas.")
-        moved, one_at_a_time = np.zeros(2, np.uint32), bool(proposal.one_at_a_time)
+        moved, one_at_a_time = np.zeros(1, np.uint64), bool(proposal.one_at_a_time)
         self.style = (moved, axes, self.stream, proposal.shape, one_at_a_time, drift)
         self.x = np.zeros(problem.dim)
 

@@ -49,7 +49,14 @@ def _michalewicz_minimum(axis: int) -> float:
 
 
 def _schedule(t0: float, decay: float, length: int, growth: float, width: float) -> dict:
-    return dict(t0=t0, decay=decay, length=length, growth=growth, epochs=50, width=width)
+    return {
+        "t0": t0,
+        "decay": decay,
+        "length": length,
+        "growth": growth,
+        "epochs": 50,
+        "width": width,
+    }
 
 
 ONE_D, TWO_D = range(1, 2), range(2, 3)
@@ -69,7 +76,7 @@ GALLERY = {
         (-5.12, 5.12),
         "An egg box of nearly equal wells: the step width decides everything.",
         lambda axis: 0.0,
-        _schedule(10, 0.95, 200, 1.03, 0.25),
+        _schedule(10, 0.94, 225, 1.02, 0.25),
     ),
     "double_well": Entry(
         "Double well",
@@ -77,7 +84,7 @@ GALLERY = {
         (-4, 4),
         "One ridge between a deep and a shallow well: the simplest trap.",
         ((-2.364559,),),
-        _schedule(10, 0.93, 100, 1.03, 0.5),
+        _schedule(10, 0.93, 225, 1.02, 0.7),
         ONE_D,
         basin=2.0,
     ),
@@ -87,7 +94,7 @@ GALLERY = {
         (-500, 500),
         "The best well is in a corner, far from the second best.",
         lambda axis: 420.9687463,
-        _schedule(500, 0.92, 200, 1.0, 60),
+        _schedule(500, 0.94, 225, 1.02, 80),
         basin=100,
         lowest_anywhere=False,
     ),
@@ -106,7 +113,7 @@ GALLERY = {
         (-512, 512),
         "Rugged, with no funnel, and the minimum is on the edge of the box.",
         ((512.0, 404.2318051),),
-        _schedule(500, 0.94, 600, 1.0, 100),
+        _schedule(300, 0.93, 225, 1.02, 120),
         TWO_D,
         basin=25,
         lowest_anywhere=False,
@@ -127,7 +134,7 @@ GALLERY = {
         (-10, 10),
         "A needle in a flat field: only wandering can find it.",
         ((math.pi, math.pi),),
-        _schedule(0.5, 0.9, 100, 1.03, 0.5),
+        _schedule(0.5, 0.92, 225, 1.02, 0.3),
         TWO_D,
         basin=1.0,
     ),
@@ -146,7 +153,7 @@ GALLERY = {
         (-5, 5),
         "A wide funnel leads away from a narrow, deeper well. Cooling follows the funnel.",
         ((3.5, 3.5),),
-        _schedule(10, 0.9, 200, 1.0, 0.4),
+        _schedule(10, 0.9, 225, 1.02, 0.5),
         TWO_D,
     ),
     "wavy_bowl": Entry(
@@ -165,7 +172,7 @@ GALLERY = {
         (0, 50),
         "Wells that never repeat, with no slope towards the best.",
         ((15.959508,),),
-        _schedule(2, 0.93, 200, 1.02, 0.8),
+        _schedule(2, 0.94, 225, 1.02, 0.9),
         ONE_D,
         basin=1.5,
         lowest_anywhere=False,
@@ -176,7 +183,7 @@ GALLERY = {
         (-2, 4),
         "Two wells nearly tie, so even slow cooling often picks the second.",
         ((1.363130,),),
-        _schedule(1, 0.92, 200, 1.0, 0.15),
+        _schedule(1, 0.92, 225, 1.02, 0.15),
         ONE_D,
         basin=0.35,
     ),
@@ -186,7 +193,7 @@ GALLERY = {
         (-50, 50),
         "Hundreds of needle-thin wells on a slow swell.",
         ((-15.815151,),),
-        _schedule(20, 0.88, 200, 1.02, 1.5),
+        _schedule(10, 0.92, 225, 1.02, 2),
         ONE_D,
         basin=1.0,
     ),

@@ -75,7 +75,7 @@ class Landscape(BoxProblem):
             x=x,
             trial=trial,
             best_x=np.empty(self.dim),
-            moved=np.zeros(2, np.uint32),
+            moved=np.zeros(1, np.uint64),
             stream=new_stream(),
             start=self.checked_start(start),
             axes=axes,

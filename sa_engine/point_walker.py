@@ -6,20 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from sa_engine.box import MAX_START_ATTEMPTS
-from sa_engine.compiled import inline, inline_methods
+from sa_engine.compiled import copy_into, inline_methods
 from sa_engine.formulas.evaluator import Program, adopt_trial, evaluate_trial
 from sa_engine.proposals import WIDTH, pick_anywhere, pick_neighbour
 from sa_engine.randomness import FOR_START, FOR_STEPS, seed_stream, uniform
 from sa_engine.walker import ANYWHERE, OUTSIDE, UNDEFINED, WALKER_METHODS
 
 
-@inline
-def copy_into(target: np.ndarray, source: np.ndarray) -> None:
-    for place in range(len(source)):
-        target[place] = source[place]
-
-
-@inline_methods(*WALKER_METHODS, "span", "trial_energy")
+@inline_methods(*WALKER_METHODS, "trial_energy")
 class PointWalker(NamedTuple):
     program: Program
     registers: np.ndarray
@@ -63,12 +57,8 @@ class PointWalker(NamedTuple):
         )
         return self.trial_energy() if inside else OUTSIDE
 
-    def span(self) -> int:
-        """Which program the move needs: its axis's, or the whole one."""
-        return self.moved[0] if self.moved[1] - self.moved[0] == 1 else len(self.x)
-
     def trial_energy(self) -> float:
-        energy = evaluate_trial(self.program, self.registers, self.span())
+        energy = evaluate_trial(self.program, self.registers, self.moved[0])
         return energy if math.isfinite(energy) else UNDEFINED
 
     def draw_threshold(self) -> float:
@@ -77,15 +67,17 @@ class PointWalker(NamedTuple):
     def log_hastings(self, reach: float) -> float:
         total = 0.0
         if self.hastings and reach != ANYWHERE:
-            for axis in range(self.moved[0], self.moved[1]):
+            for axis in range(len(self.x)):
                 jump = (self.trial[axis] - self.x[axis]) / (self.axes[axis, WIDTH] * reach)
                 total -= 2 * self.drift * jump
         return total
 
     def accept(self) -> None:
-        for axis in range(self.moved[0], self.moved[1]):
-            self.x[axis] = self.trial[axis]
-        adopt_trial(self.program, self.registers, self.span())
+        if self.moved[0] < len(self.x):
+            self.x[self.moved[0]] = self.trial[self.moved[0]]
+        else:
+            copy_into(self.x, self.trial)
+        adopt_trial(self.program, self.registers, self.moved[0])
 
     def keep_best(self) -> None:
         copy_into(self.best_x, self.x)

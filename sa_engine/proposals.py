@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from sa_engine.compiled import inline
+from sa_engine.compiled import copy_into, inline
 from sa_engine.errors import InputError, require_number
 from sa_engine.randomness import below, normal, uniform
 from sa_engine.walker import ANYWHERE
@@ -114,29 +114,35 @@ def pick_neighbour(
 ) -> bool:
     """Put a neighbour of x in `trial` and say whether it is inside the box.
 
-    `moved` gets the range of axes in which the two differ.
+    `moved[0]` gets the one axis in which the two differ, or len(x) for all of them.
     """
+    dim = np.uint64(len(x))  # unsigned indices are quicker
     if reach == ANYWHERE:
         pick_anywhere(trial, moved, axes, stream)
         return True
-    first, last = 0, len(x)
     if one_at_a_time:
-        for axis in range(moved[0], moved[1]):
-            trial[axis] = x[axis]
-        first = below(stream, len(x))
-        last = first + 1
-    moved[0], moved[1] = first, last
-    inside = True
-    for axis in range(np.uint64(first), np.uint64(last)):  # unsigned indices are quicker
-        trial[axis] = x[axis] + axes[axis, WIDTH] * reach * (_jump(stream, shape) + drift)
-        inside &= (axes[axis, LOW] <= trial[axis]) & (trial[axis] <= axes[axis, HIGH])
+        if moved[0] < dim:
+            trial[moved[0]] = x[moved[0]]
+        else:
+            copy_into(trial, x)
+        axis = moved[0] = np.uint64(below(stream, dim))
+        return _move(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
+    moved[0], inside = dim, True
+    for axis in range(dim):
+        inside &= _move(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
     return inside
+
+
+@inline
+def _move(x: np.ndarray, trial: np.ndarray, axes: np.ndarray, axis: int, widths: float) -> bool:
+    coordinate = trial[axis] = x[axis] + axes[axis, WIDTH] * widths
+    return axes[axis, LOW] <= coordinate <= axes[axis, HIGH]
 
 
 @inline
 def pick_anywhere(
     trial: np.ndarray, moved: np.ndarray, axes: np.ndarray, stream: np.ndarray
 ) -> None:
-    moved[0], moved[1] = 0, len(trial)
+    moved[0] = len(trial)
     for axis in range(len(trial)):
         trial[axis] = axes[axis, LOW] + uniform(stream) * (axes[axis, HIGH] - axes[axis, LOW])

@@ -46,7 +46,7 @@ def _temperature_range(problem: Problem) -> tuple[float, float, float]:
     """T0, the last temperature as a share of it, and the growth of the epochs."""
     if isinstance(problem, Cities):
         # A tour takes shape while T is a little below the length of its edges.
-        return 0.7 * typical_edge(problem), 0.08, 1.0
+        return 1.5 * typical_edge(problem), 0.062, 1.03
     if isinstance(problem, BoxProblem):
         energies = run(problem, RandomSearch(_PROBES), seed=0).energy
         # The well is chosen while hot, and polishing is quick, so epochs shrink.

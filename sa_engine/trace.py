@@ -28,6 +28,17 @@ class Step(NamedTuple):
     best_energy: float
 
 
+def flat_columns(fields: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """For a table: a point becomes x_1, x_2 and so on."""
+    columns = {}
+    for name, values in fields.items():
+        if values.ndim == 1:
+            columns[name] = values
+        else:
+            columns |= {f"{name}_{axis}": part for axis, part in enumerate(values.T, start=1)}
+    return columns
+
+
 class ReplayedRows:
     """States too many to hold. Indexing it runs the same steps again and keeps those rows."""
 
@@ -83,17 +94,8 @@ class Trace:
         )
 
     def columns(self) -> dict[str, np.ndarray]:
-        """Flat columns: a point becomes x_1, x_2 and so on."""
-        columns = {"step": self.step}
-        for name in Step._fields:
-            values = getattr(self, name)
-            if isinstance(values, ReplayedRows):
-                continue
-            if values.ndim == 1:
-                columns[name] = values
-            else:
-                columns |= {f"{name}_{axis}": part for axis, part in enumerate(values.T, start=1)}
-        return columns
+        fields = {name: getattr(self, name) for name in ("step", *Step._fields)}
+        return flat_columns({k: v for k, v in fields.items() if not isinstance(v, ReplayedRows)})
 
     def to_dataframe(self) -> "pd.DataFrame":
         import pandas as pd

@@ -122,7 +122,11 @@ class ComparisonExperiment(Experiment[Comparison]):
             self.batches[name] = kind(setup, own_seeds, steps, False, halt)
         yield [
             self._search,
-            *(partial(batch.work, runs) for batch in self.batches.values() for runs in batch.tasks()),
+            *(
+                partial(batch.work, runs)
+                for batch in self.batches.values()
+                for runs in batch.tasks()
+            ),
         ]
 
     def _search(self) -> None:
@@ -134,7 +138,9 @@ class ComparisonExperiment(Experiment[Comparison]):
         found = min(float(runs.best_energy.min()) for runs in results.values())
         minimum = self.minimum if known else min(self.minimum, found)
         standings = {
-            name: Standing(runs, self.success.passed(self.success.scores(self.problem, runs), minimum))
+            name: Standing(
+                runs, self.success.passed(self.success.scores(self.problem, runs), minimum)
+            )
             for name, runs in results.items()
         }
         return Comparison(standings, self.success.describe(minimum, known), minimum)

@@ -101,7 +101,9 @@ class MapExperiment(Experiment[ParameterMap]):
         layout = _EPOCH_COST * len(base.schedule.all_epochs.ends)
         if self.equal == "budget" or layout > 10_000 or not {"length", "growth"} & set(self.axes):
             dearest = tuple(int(values.argmax()) for values in self.axes.values())
-            costs = [(base if self.equal == "budget" else self.setup_at(dearest)).cost] * len(places)
+            costs = [(base if self.equal == "budget" else self.setup_at(dearest)).cost] * len(
+                places
+            )
         else:
             costs = [self.setup_at(place).cost for place in places]
         runs = sum(costs) + _CONFIRMING_RUNS * max(costs) + RUN_COST * len(places)
@@ -122,7 +124,9 @@ class MapExperiment(Experiment[ParameterMap]):
         seeds = seeds_from(self.seed, (1 + _CONFIRMING_RUNS) * self.runs)
 
         def coarseness(place: Place) -> int:
-            return max(stride for stride in (1, 2, 4, 8) if all(i % stride == 1 % stride for i in place))
+            return max(
+                stride for stride in (1, 2, 4, 8) if all(i % stride == 1 % stride for i in place)
+            )
 
         places = sorted(np.ndindex(self.shape), key=coarseness, reverse=True)
         yield [self._search, *(partial(self._fill, p, seeds[: self.runs], halt) for p in places)]
@@ -179,7 +183,9 @@ class MapExperiment(Experiment[ParameterMap]):
             done=done,
             runs=self.runs,
             best=places[best],
-            confirmed=None if confirming is None else Rate.of(self.success.passed(confirming, minimum)),
+            confirmed=None
+            if confirming is None
+            else Rate.of(self.success.passed(confirming, minimum)),
             definition=self.success.describe(minimum, known),
         )
 

@@ -40,7 +40,9 @@ class Success:
 
     def scores(self, problem: Problem, runs: Runs) -> np.ndarray:
         """A number per run, lower being better, for `passed` to judge."""
-        x, energy = (runs.best_x, runs.best_energy) if self.point == "best" else (runs.x, runs.energy)
+        x, energy = (
+            (runs.best_x, runs.best_energy) if self.point == "best" else (runs.x, runs.energy)
+        )
         if self.measure != "distance":
             return energy
         assert isinstance(problem, Landscape)

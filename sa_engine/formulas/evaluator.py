@@ -25,19 +25,19 @@ def calculate(op: int, a: float, b: float, c: float) -> float:
     if op == Op.ADD.value:
         return a + b
     if op == Op.COS.value:
-        return cos(a)
+        return cos(a * b)
     if op == Op.SIN.value:
-        return sin(a)
+        return sin(a * b)
     if op == Op.DIVIDE.value:
         return a / b
     if op == Op.SQRT.value:
-        return np.sqrt(a)
+        return np.sqrt(a * b)
     if op == Op.ABS.value:
         return abs(a)
     if op == Op.NEGATE.value:
         return -a
     if op == Op.EXP.value:
-        return np.exp(a)
+        return np.exp(a * b)
     return _calculate_rare(op, a, b, c)
 
 

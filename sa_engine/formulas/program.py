@@ -15,6 +15,7 @@ from sa_engine.formulas.evaluator import Program, calculate_once
 from sa_engine.formulas.expression import Apply, Constant, Coordinate, Expression, Op
 
 _LARGEST_MULTIPLIED_POWER = 64
+_SCALING_OPS = (Op.COS, Op.SIN, Op.SQRT, Op.EXP)  # the evaluator takes these of a * b
 
 
 def compile_program(expression: Expression, dim: int) -> Program:
@@ -75,6 +76,9 @@ class _Builder:
             return self._sum(list(self._terms(node)))
         if node.op == Op.MULTIPLY:
             return self._scaled(self._product(node))
+        if node.op in _SCALING_OPS:
+            factor, register = self._as_term(node.arguments[0], rounding_is_harmless=True)
+            return self.emit(node.op, register, self.constant(factor))
         operands = [self.build(argument) for argument in node.arguments]
         if node.op in (Op.MIN, Op.MAX):
             return self._balanced(node.op, operands)
@@ -85,11 +89,23 @@ class _Builder:
     def _terms(self, node: Apply) -> Iterator[_Term]:
         for place, argument in enumerate(node.arguments):
             sign = -1.0 if node.op == Op.SUBTRACT and place else 1.0
-            if isinstance(argument, Apply) and argument.op == Op.MULTIPLY:
-                factor, register = self._product(argument)
-                yield _Term(sign * factor, register)
-            else:
-                yield _Term(sign, self.build(argument))
+            factor, register = self._as_term(argument)
+            yield _Term(sign * factor, register)
+
+    def _as_term(self, node: Expression, rounding_is_harmless: bool = False) -> _Term:
+        """Split off a constant factor, which the next instruction can apply for free."""
+        match node:
+            case Apply(Op.MULTIPLY):
+                return self._product(node)
+            case Apply(Op.NEGATE, (argument,)):
+                factor, register = self._as_term(argument, rounding_is_harmless)
+                return _Term(-factor, register)
+            case Apply(Op.DIVIDE, (top, Constant(bottom))) if (
+                rounding_is_harmless and abs(bottom) >= 1
+            ):
+                factor, register = self._as_term(top)
+                return _Term(factor / bottom, register)
+        return _Term(1.0, self.build(node))
 
     def _product(self, node: Apply) -> _Term:
         operands = [self.build(argument) for argument in node.arguments]
@@ -127,7 +143,7 @@ class _Builder:
 
     def _power(self, base: int, exponent: int) -> int:
         if not self.axes_used[base] and self.values[base] == math.e:
-            return self.emit(Op.EXP, exponent)
+            return self.emit(Op.EXP, exponent, self.constant(1.0))
         power = self.values[exponent]
         if self.axes_used[exponent] or power not in range(1, _LARGEST_MULTIPLIED_POWER + 1):
             return self.emit(Op.POWER, base, exponent)

@@ -37,7 +37,7 @@ def parse_cities(content: str | bytes, title: str = "") -> Cities:
     """Read an upload or pasted text. A TSPLIB file's own NAME replaces `title`."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    text = content if isinstance(content, str) else _decode(content)
+    text = content if isinstance(content, str) else decode_text(content)
     if text is None or CONTROL_CHARACTER.search(text):
         raise InputError(
             "This is not a text file. Save a spreadsheet as CSV (UTF-8), and unpack an archive."
@@ -46,7 +46,7 @@ def parse_cities(content: str | bytes, title: str = "") -> Cities:
     return parse_tsplib(text, title) if is_tsplib(text) else parse_table(text, title)
 
 
-def _decode(content: bytes) -> str | None:
+def decode_text(content: bytes) -> str | None:
     # The smallest sample lets valid UTF-8 win: judged as prose, a table can pass for cp1252.
     match = from_bytes(content, cp_isolation=ENCODINGS, steps=1, chunk_size=1).best()
     return None if match is None else str(match)

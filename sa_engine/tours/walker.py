@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.compiled import inline, inline_methods
-from sa_engine.point_walker import copy_into
+from sa_engine.compiled import copy_into, inline, inline_methods
 from sa_engine.randomness import FOR_START, FOR_STEPS, below, seed_stream, uniform
 from sa_engine.tours.distances import Atlas, tour_length
 from sa_engine.tours.moves import Move, apply_move, length_change, pick_move

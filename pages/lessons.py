@@ -1,0 +1,44 @@
+"""Short lessons: predict, try it, read why, check."""
+
+from functools import partial
+
+import streamlit as st
+
+from sa_ui import session, stage
+from sa_ui.controls.widgets import bound
+from sa_ui.lessons import classroom
+from sa_ui.lessons.shelf import shelf
+from sa_ui.text import as_text
+
+lessons, complaints = shelf(
+    {file.name: file.getvalue() for file in st.session_state.get("own") or []}
+)
+lesson, place = classroom.open_lesson(lessons)
+titles = {id: f"{number}. {lessons[id].title}" for number, id in enumerate(lessons, start=1)}
+
+words, experiment = st.columns([1, 2.5], gap="medium")
+with words, st.container(key="lesson-large" if session.current().settings.present else "lesson"):
+    row = st.container(horizontal=True, gap="xsmall", wrap=False)
+    row.selectbox("Lesson", titles, format_func=titles.get, label_visibility="collapsed", filter_mode=None,
+                  **bound("lesson-choice", place.lesson, partial(classroom.go_to, lessons)))  # fmt: skip
+    with row.popover("Own", help="Load lessons that you have written."):
+        st.file_uploader("Lesson files", key="own", accept_multiple_files=True, max_upload_size=1)
+        st.caption(
+            "They join the list, for you alone. `anneal-lab --lessons FOLDER` shows them to all."
+        )
+    for complaint in complaints:
+        st.error(as_text(complaint))
+    classroom.lesson_text(lessons, lesson, place)
+
+with experiment:
+    if place.stage == classroom.PREDICTING:
+        for notice in session.current().notices:
+            st.warning(as_text(notice))
+        waiting = st.container(
+            border=True, height=420, horizontal_alignment="center", vertical_alignment="center"
+        )
+        waiting.caption(
+            "Make your prediction first. The experiment will run here.", width="content"
+        )
+    else:
+        stage.show_more(stage.show())

@@ -1,0 +1,26 @@
+"""Pick a landscape, slide the schedule, watch it anneal."""
+
+from sa_ui import session, stage
+from sa_ui.controls import panels
+from sa_ui.controls.start import start_at_click
+from sa_ui.controls.widgets import control, folded
+
+settings = session.open_page("playground")
+
+
+def picture_options() -> None:
+    if settings.usual["dim"] == 2:
+        control("surface")
+    control("across", "up", "code")
+
+
+with panels.controls_area():
+    panels.landscape_picker()
+    control(*panels.ESSENTIALS)
+    panels.seed_row()
+    panels.presets()
+    folded("Dimensions, start and formula", panels.problem_options)
+    panels.run_options()
+    folded("Picture", picture_options)
+
+stage.show(on_click=start_at_click)

@@ -1,0 +1,1 @@
+"""The browser app: link and widgets -> settings -> engine -> scene -> player."""

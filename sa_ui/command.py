@@ -1,0 +1,28 @@
+"""The `anneal-lab` command."""
+
+import argparse
+import os
+from pathlib import Path
+
+from streamlit.web import cli
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="anneal-lab", description="Open Anneal Lab.")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole room")
+    parser.add_argument("--port", type=int, help="the default is 8501, or the next one free")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--lessons", type=Path, help="a folder of your own .lesson files")
+    options = parser.parse_args()
+    if options.lessons is not None:
+        if not options.lessons.is_dir():
+            parser.error(f"--lessons needs a folder, and {options.lessons} is not one")
+        os.environ["ANNEAL_LAB_LESSONS"] = str(options.lessons.resolve())
+
+    # A wheel holds app.py inside this package. A checkout has it beside the package.
+    here = Path(__file__).parent
+    app = next(path for path in (here / "app.py", here.parent / "app.py") if path.exists())
+    flags = [f"--server.address={options.host}", f"--server.headless={options.no_browser}"]
+    if options.port is not None:
+        flags.append(f"--server.port={options.port}")
+    cli.main(["run", str(app), *flags], prog_name="anneal-lab")

@@ -1,0 +1,63 @@
+"""The controls of the compare page."""
+
+from functools import partial
+
+import streamlit as st
+
+from sa_ui import session
+from sa_ui.controls import panels
+from sa_ui.controls.widgets import action, control, folded
+from sa_ui.scenes.methods import method_name
+from sa_ui.settings.catalogue import LETTERS, PER_METHOD, SCHEDULE, STEPS, ids
+
+
+def method_controls() -> None:
+    settings = session.current().settings
+    control("runs", "budget")
+    for letter in LETTERS[: settings.methods]:
+        folded(method_name(settings, letter), partial(_one_method, letter), key=letter)
+    row = st.container(horizontal=True, gap="xsmall")
+    action(
+        "Add a method",
+        lambda: {"methods": settings.methods + 1},
+        row,
+        disabled=settings.methods == len(LETTERS),
+    )
+    action("Remove", lambda: {"methods": settings.methods - 1}, row, disabled=settings.methods == 2)
+
+
+def _one_method(letter: str) -> None:
+    settings = session.current().settings
+    scaled = {"length"} if settings.equal else set()
+    control(*(f"{letter}_{id}" for id in ids(PER_METHOD) if id not in scaled))
+    if settings.equal and settings[f"{letter}_method"] == "annealing":
+        st.caption("L is scaled to fit the budget.")
+    copied = {f"{letter}_{id}": settings[id] for id in ids(SCHEDULE, STEPS)}
+    source = "salesman page" if settings.problem == "cities" else "playground"
+    action(
+        f"Copy from the {source}",
+        lambda: copied | {f"{letter}_method": "annealing"},
+        key=f"copy-{letter}",
+    )
+
+
+def map_controls() -> None:
+    settings = session.current().settings
+    for axis in ("map_x", "map_y"):
+        control(axis)
+        if settings[axis] != "none":
+            control(f"{axis}_low", f"{axis}_high", place=st.container(horizontal=True, wrap=False))
+    control("colour")
+
+    def other_settings() -> None:
+        varied = (settings.map_x, settings.map_y)
+        control(*(id for id in panels.ESSENTIALS if id not in varied))
+        panels.cooling_options()
+        panels.step_options()
+
+    folded("Size of the map", partial(control, "cells", "cell_runs"))
+    folded("The other settings", other_settings)
+
+
+def success_controls() -> None:
+    control("judge", "measure", "within")

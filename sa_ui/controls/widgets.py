@@ -1,0 +1,126 @@
+"""A widget for any setting. It shows the session's value and reports changes to it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from sa_engine.errors import InputError
+from sa_ui import session
+from sa_ui.settings.catalogue import SETTINGS
+from sa_ui.settings.kinds import Choice, Flag, Formula, Number, Numbers, number_text
+
+
+def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and call `report` with what the viewer enters."""
+    # Writing only on a difference leaves alone a slider that the viewer is still moving.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: report(st.session_state[key])}
+
+
+def _report(id: str) -> Callable[[Any], None]:
+    return lambda value: attempt(lambda: {id: value})
+
+
+def attempt(changes: Callable[[], dict[str, Any]]) -> None:
+    """Make these changes, or say why they cannot be made."""
+    try:
+        session.change(**changes())
+    except InputError as error:
+        session.current().notices = [f"{error} Nothing was changed."]
+
+
+def typed(parse: Callable[[str], dict[str, Any]]) -> Callable[[str], None]:
+    return lambda text: attempt(lambda: parse(text))
+
+
+def _parser(id: str) -> Callable[[str], None]:
+    return typed(lambda text: {id: SETTINGS[id].parse(text)})
+
+
+def control(*ids: str, place: Any = st) -> None:
+    """Widgets for those of these settings that apply just now."""
+    settings = session.current().settings
+    for id in ids:
+        setting, value = SETTINGS[id], settings[id]
+        if not setting.applies(settings):
+            continue
+        label, help = setting.label, setting.help
+        match setting:
+            case Number() if setting.stops is not None:
+                _slider(setting, value, setting.stops(settings), place)
+            case Number():
+                _number_box(setting, value, place, help=help)
+            case Choice():
+                options = setting.options
+                place.selectbox(label, options, format_func=options.get, help=help,
+                                filter_mode=None, **bound(id, value, _report(id)))  # fmt: skip
+            case Flag():
+                place.toggle(label, help=help, **bound(id, value, _report(id)))
+            case Formula():
+                box = (
+                    place.text_area if "\n" in value or _wants_many_lines(id) else place.text_input
+                )
+                box(label, help=help, **bound(id, value, _parser(id)))
+            case Numbers():
+                numbers_box(id, place)
+
+
+def _wants_many_lines(id: str) -> bool:
+    """Whether the viewer asked for a box that takes pasted code of several lines."""
+    return bool(st.session_state.get(f"{id}.lines"))
+
+
+def _number_box(setting: Number, value: float | None, place: Any, **options: Any) -> None:
+    # A text box, because a number box rounds what it shows and cannot take 1e-6.
+    shown = bound(f"{setting.id}.typed", setting.format(value) or "", _parser(setting.id))
+    place.text_input(setting.label, placeholder="none", autocomplete="off", **shown, **options)
+
+
+def _slider(setting: Number, value: float, stops: tuple[float, ...], place: Any) -> None:
+    """A slider, with a box over its right end for typing an exact value."""
+    row = place.container(key=f"slider-{setting.id}", gap=None)
+    options = sorted({*map(float, stops), float(value)})
+    shown = bound(setting.id, float(value), _report(setting.id))
+    row.select_slider(setting.label, options, format_func=number_text, help=setting.help, **shown)
+    _number_box(setting, value, row, label_visibility="collapsed")
+
+
+def numbers_box(id: str, place: Any = st) -> None:
+    """One number, or one for each axis."""
+    setting, values = SETTINGS[id], session.current().settings[id]
+
+    def parse(text: str) -> dict[str, Any]:
+        parts = text.replace(";", " ").replace(", ", " ").strip("()[] ").split()
+        if any("," in part for part in parts):  # 0,5 could be one number or two
+            raise InputError(f"{id}: write decimals with a point, and a space between numbers.")
+        return {id: setting.parse(",".join(parts))}
+
+    shown = bound(id, ", ".join(map(number_text, values)), typed(parse))
+    help = f"{setting.help} Give a number for each axis, such as: -1, 2.5"
+    place.text_input(setting.label, help=help, placeholder="random", autocomplete="off", **shown)
+
+
+def switch(id: str, place: Any = st) -> None:
+    """A choice with all its options in sight."""
+    setting = SETTINGS[id]
+    assert isinstance(setting, Choice)
+    shown = bound(id, session.current().settings[id], _report(id))
+    place.segmented_control(setting.label, setting.options, format_func=setting.options.get,
+                            required=True, label_visibility="collapsed", **shown)  # fmt: skip
+
+
+def folded(label: str, draw: Callable[[], None], key: str = "", opened: bool = False) -> None:
+    """An expander whose widgets are only made while it is open, which keeps reruns quick."""
+    section = st.expander(label, opened, key=f"fold-{key or label}", on_change="rerun")
+    if section.open:
+        with section:
+            draw()
+
+
+def action(
+    label: str, changes: Callable[[], dict[str, Any]], place: Any = st, **options: Any
+) -> None:
+    """A button that changes settings."""
+    place.button(label, on_click=attempt, args=(changes,), **options)

@@ -1,0 +1,144 @@
+"""The Export button's dialog. Nothing is made until it is asked for."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+import sa_engine as sa
+from sa_engine.experiments.experiment import SingleTask
+from sa_engine.survey import Survey
+from sa_engine.tours.files import tour_as_csv, tour_as_tsplib
+from sa_ui import jobs
+from sa_ui.exports.script import python_script
+from sa_ui.exports.tables import table_csv
+from sa_ui.exports.web_page import web_page
+from sa_ui.scenes.catalogue import work_for
+from sa_ui.scenes.view import View, Work
+from sa_ui.settings.catalogue import SETTINGS, page_ids
+from sa_ui.settings.kinds import Number
+from sa_ui.settings.values import Settings
+from sa_ui.text import as_text
+from sa_ui.waiting import wait_for
+
+Report = Callable[[float], None]
+_SLIDABLE = ("t0", "decay", "length", "growth", "width")
+
+
+@st.dialog("Take it away", width="medium")
+def export_dialog(view: View, page: str, settings: Settings) -> None:
+    st.markdown("**For a course site:** one HTML file with the player, which works offline.")
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    options = _slidable(page, settings)
+    varied = None
+    if options:
+        varied = row.selectbox("With a slider for", [None, *options], width=220,
+                               format_func=lambda id: SETTINGS[id].label if id else "Nothing")  # fmt: skip
+    if row.button("Make the HTML file"):
+        _make("anneal-lab.html", partial(_html, view, page, settings, varied))
+
+    st.markdown("**For slides**")
+    row = st.container(horizontal=True)
+    for format in ("gif", "png", "svg") if view.scene.frames else ("png", "svg"):
+        if row.button(
+            "Make an animated GIF" if format == "gif" else f"Make {format.upper()} charts"
+        ):
+            _make(f"anneal-lab.{format}", partial(_picture, view, format))
+
+    st.markdown("**The numbers**")
+    row = st.container(horizontal=True, vertical_alignment="center")
+    download = partial(row.download_button, on_click="ignore", icon=":material/download:")
+    if view.table:
+        download("Table as CSV", lambda: table_csv(view.table), "anneal-lab.csv", "text/csv")
+    if view.survey:
+        _run_downloads(view.survey, page, settings, download)
+
+
+def _run_downloads(
+    survey: Survey, page: str, settings: Settings, download: Callable[..., object]
+) -> None:
+    from sa_ui.exports.steps import offer_steps  # pyarrow is slow to import
+
+    setup, cities = survey.setup, survey.setup.problem
+    download(
+        "Python script", lambda: python_script(page, settings, setup, survey.seed), "anneal_run.py"
+    )
+    if isinstance(cities, sa.Cities):
+        tour = survey.result.best_x
+        download("Best tour as CSV", lambda: tour_as_csv(cities, tour), "tour.csv", "text/csv")
+        download("Best tour as TSPLIB", lambda: tour_as_tsplib(cities, tour), "best.tour")
+    root = (st.context.url or "").rstrip("/").removesuffix(f"/{page}").removesuffix("/lessons")
+    address = escape(f"{root}/{offer_steps(setup, survey.seed)}")
+    st.html(
+        f'<a href="{address}" download>All {survey.result.steps:,} steps as CSV</a>, in full precision'
+    )
+
+
+def _slidable(page: str, settings: Settings) -> list[str]:
+    if page == "compare":
+        return []
+    held = page == "sampling" and settings.view != "crowd"
+    ids = (
+        ("temperature", "density_width" if settings.view == "density" else "width")
+        if held
+        else _SLIDABLE
+    )
+    return [
+        id
+        for id in ids
+        if id in page_ids(page, settings.problem) and SETTINGS[id].applies(settings)
+    ]
+
+
+def slider_values(id: str, settings: Settings) -> list[float]:
+    """Up to five values round the current one, well apart on its slider."""
+    setting = SETTINGS[id]
+    assert isinstance(setting, Number) and setting.stops is not None
+    stops = sorted({*setting.stops(settings), settings[id]})
+    places = stops.index(settings[id]) + {"growth": 2, "length": 3}.get(id, 5) * np.arange(-2, 3)
+    return [stops[place] for place in np.unique(places.clip(0, len(stops) - 1))]
+
+
+def _html(view: View, page: str, settings: Settings, varied: str | None, report: Report) -> bytes:
+    if varied is None:
+        return web_page({"": view}).encode()
+    views, values = {}, slider_values(varied, settings)
+    for done, value in enumerate(values):
+        report(done / len(values))
+        label = f"{SETTINGS[varied].label} = {value:g}"
+        views[label] = work_for(page, settings.but(**{varied: value})).run()
+    return web_page(views).encode()
+
+
+def _picture(view: View, format: str, report: Report) -> bytes:
+    from sa_ui.exports import pictures  # Matplotlib is slow to import
+
+    title = f"{view.title} · {view.facts}"
+    if format == "gif":
+        return pictures.animated_gif(view.scene, title, report)
+    return pictures.still_picture(view.scene, title, format)
+
+
+def _make(name: str, make: Callable[[Report], bytes]) -> None:
+    """Makes a file in the shared pool, with a progress bar, and then offers it."""
+    started: list[jobs.Job] = []
+
+    def report(progress: float) -> None:
+        for job in started:
+            job.progress = progress
+            if job.cancelled:
+                raise sa.InputError("The export was stopped.")
+
+    place = st.empty()
+    try:
+        started.append(jobs.submit(name, Work(SingleTask(0, lambda halt: make(report)))))
+        wait_for(started[0], place, math.inf)
+        data = started[0].result()
+    except sa.InputError as error:
+        place.error(as_text(str(error)))
+        return
+    label = f"Download {name} ({len(data) / 1e6:.1f} MB)"
+    place.download_button(label, data, name, on_click="ignore", type="primary")

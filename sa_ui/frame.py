@@ -1,0 +1,45 @@
+"""What surrounds every page: styles, navigation and the wait on the very first start."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from sa_ui import server
+
+_HERE = Path(__file__).parent
+_STYLE = f"<style>{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
+_LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
+_WORDMARK = _LOGO.replace("0 0 32 32", "0 0 150 32").replace(
+    "</svg>",
+    '<text x="39" y="23" font-family="sans-serif" font-size="19" font-weight="600" '
+    'fill="#3583c2">Anneal Lab</text></svg>',
+)
+_TITLES = {
+    "playground": "Playground",
+    "sampling": "Why it is MCMC",
+    "compare": "Compare",
+    "salesman": "Salesman",
+    "lessons": "Lessons",
+}
+
+
+def page_file(name: str) -> str:
+    return f"pages/{name}.py"
+
+
+def run_app() -> None:
+    st.set_page_config(page_icon=_LOGO, layout="wide")
+    pages = [
+        st.Page(page_file(name), title=title, url_path=name, default=name == "playground")
+        for name, title in _TITLES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · Anneal Lab")
+    st.logo(_WORDMARK, icon_image=_LOGO)
+    st.html(_STYLE)
+    if not server.engine_ready.is_set():
+        with st.spinner(
+            "Getting the engine ready. The first start compiles it, which takes a while."
+        ):
+            server.engine_ready.wait()
+    page.run()

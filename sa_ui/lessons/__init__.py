@@ -1,0 +1,1 @@
+"""Lessons are text files: words plus settings."""

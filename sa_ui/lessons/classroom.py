@@ -1,0 +1,150 @@
+"""A viewer's way through a lesson: predict, experiment, explanation, check."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from sa_engine.errors import InputError
+from sa_ui import session
+from sa_ui.controls.widgets import bound, control
+from sa_ui.lessons.reading import Lesson
+from sa_ui.settings.catalogue import SETTINGS, page_ids
+from sa_ui.settings.links import link_parameters
+from sa_ui.text import as_text
+
+PREDICTING, EXPERIMENTING, CHECKING = range(3)
+
+
+@dataclass
+class Place:
+    """Where the viewer is. It is in the link, so a reload or a restart comes back to it."""
+
+    lesson: str
+    stage: int = PREDICTING
+    part: int = 0
+    guess: int | None = None
+    answer: int | None = None
+
+
+def _place() -> Place:
+    return st.session_state["place"]
+
+
+def open_lesson(lessons: dict[str, Lesson]) -> tuple[Lesson, Place]:
+    state = session.current()
+    if session.link_is_new("lessons"):
+        _follow_link(lessons, st.query_params.to_dict())
+    elif "place" not in st.session_state or _place().lesson not in lessons:
+        go_to(lessons, next(iter(lessons)))
+    place, lesson = _place(), lessons[_place().lesson]
+    state.page, state.desk_name = lesson.demonstrations[place.part].page, "lesson"
+    parameters = {name: str(value) for name, value in vars(place).items() if value is not None}
+    settings = link_parameters(state.page, state.settings)
+    parameters |= {id: settings[id] for id in (*lesson.controls, "present") if id in settings}
+    session.write_link("lessons", parameters)
+    return lesson, place
+
+
+def _follow_link(lessons: dict[str, Lesson], parameters: dict[str, str]) -> None:
+    state, wanted = session.current(), parameters.get("lesson", next(iter(lessons)))
+    go_to(lessons, wanted if wanted in lessons else next(iter(lessons)))
+    if wanted not in lessons:
+        state.notices = [
+            f"There is no lesson {wanted[:60]} here, so this is the first one. If it was uploaded, load its file again."
+        ]
+        return
+    place, lesson = _place(), lessons[wanted]
+    counts = {"stage": 3, "part": len(lesson.demonstrations)}
+    counts |= {"guess": len(lesson.guesses), "answer": len(lesson.answers)}
+    notices = []
+    for name, count in counts.items():
+        if parameters.get(name) in map(str, range(count)):
+            setattr(place, name, int(parameters[name]))
+        elif name in parameters:
+            notices.append(f"{name} must be from 0 to {count - 1}, so it was left out.")
+    show_part(lesson, place.part)
+    for id in {*lesson.controls, "present"} & parameters.keys():
+        try:
+            state.desk.settings = state.settings.but(**{id: SETTINGS[id].parse(parameters[id])})
+        except InputError as error:
+            notices.append(f"{error} Using the lesson's own value instead.")
+    state.notices = notices
+    state.linked_step = session.linked_step()
+
+
+def go_to(lessons: dict[str, Lesson], id: str) -> None:
+    st.session_state["place"] = Place(id)
+    show_part(lessons[id], 0)
+
+
+def show_part(lesson: Lesson, part: int) -> None:
+    state = session.current()
+    _place().part = part
+    state.desks["lesson"] = session.Desk(
+        lesson.demonstrations[part].settings.but(present=state.presenting)
+    )
+    state.desk_name, state.notices, state.linked_step = "lesson", [], None
+
+
+def _paragraphs(text: str) -> None:
+    st.markdown(as_text(text))
+
+
+def _choose(name: str, question: str, options: list[str], **also: Any) -> None:
+    place = _place()
+    st.markdown(f"**{as_text(' '.join(question.split()))}**")
+    shown = bound(
+        f"{name}-{place.lesson}",
+        getattr(place, name),
+        lambda value: vars(place).update({name: value}, **also),
+    )
+    st.radio(as_text(question), range(len(options)), None, lambda i: as_text(options[i]),
+             label_visibility="collapsed", **shown)  # fmt: skip
+
+
+def _advance(label: str, stage: int, **options: Any) -> None:
+    st.button(label, on_click=setattr, args=(_place(), "stage", stage), **options)
+
+
+def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:
+    if place.stage == PREDICTING:
+        _paragraphs(lesson.intro)
+        _choose("guess", lesson.predict, lesson.guesses)
+        _advance("Run the experiment", EXPERIMENTING, type="primary", disabled=place.guess is None)
+        return
+    if len(lesson.demonstrations) > 1:
+        shown = bound(f"part-{place.lesson}", place.part, lambda part: show_part(lesson, part))
+        st.segmented_control("Experiment", range(len(lesson.demonstrations)), required=True,
+                             format_func=lambda i: as_text(lesson.demonstrations[i].label),
+                             label_visibility="collapsed", **shown)  # fmt: skip
+    if place.stage == EXPERIMENTING:
+        _paragraphs(lesson.predict)
+        if place.guess is not None:
+            st.caption(as_text(f"You said: {lesson.guesses[place.guess]}"))
+        if lesson.task:
+            st.info(as_text(lesson.task))
+        state = session.current()
+        control(
+            *(id for id in lesson.controls if id in page_ids(state.page, state.settings.problem))
+        )
+        _advance("What happened?", CHECKING, type="primary")
+        return
+    _paragraphs(lesson.explain)
+    _choose("answer", lesson.check, [answer.text for answer in lesson.answers])
+    _respond(lessons, lesson, place)
+
+
+def _respond(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:
+    answer = None if place.answer is None else lesson.answers[place.answer]
+    following = list(lessons)[list(lessons).index(place.lesson) + 1 :]
+    if answer and answer.right:
+        st.success(
+            as_text(f"Right. {answer.because}" + " That was the last lesson." * (not following))
+        )
+    elif answer:
+        st.warning(as_text(f"Not quite. {answer.because}"))
+    with st.container(horizontal=True):
+        _advance("Back to the sliders", EXPERIMENTING)
+        if answer and answer.right and following:
+            st.button("Next lesson", on_click=go_to, args=(lessons, following[0]), type="primary")

@@ -1,0 +1,1 @@
+"""Plays a scene in the browser. It knows no problem type."""

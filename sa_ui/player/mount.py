@@ -1,0 +1,49 @@
+"""The player as a Streamlit component."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from sa_ui.assets import ASSET_FOLDER
+from sa_ui.player.packing import pack_message
+from sa_ui.player.scene import Columns
+from sa_ui.scenes.view import Packed
+
+# This runs from a blob URL, so it finds the assets from the page's address, under any prefix.
+_LOADER = f"""
+const root = location.pathname.replace(/\\/(sampling|compare|salesman|lessons)?\\/?$/, "");
+const loading = import(`${{location.origin}}${{root}}/{ASSET_FOLDER}/in-streamlit.js`);
+export default function (component) {{
+  loading.then((player) => player.update(component));
+  return () => loading.then((player) => player.remove(component.parentElement));
+}}
+"""
+
+_component = st.components.v2.component("anneal_player", js=_LOADER, isolate_styles=False)
+
+
+def mount(
+    key: str,
+    scene: Packed,
+    *,
+    large: bool,
+    step: int | None = None,
+    window_at: Callable[[int], Columns] | None = None,
+    on_click: Callable[..., None] | None = None,
+) -> None:
+    """`on_click` gets the chart's id, the point, and the size of a pixel along each axis."""
+
+    def event(name: str) -> Any:
+        return st.session_state.get(key, {}).get(name)
+
+    def clicked() -> None:
+        if on_click is not None and event("click"):
+            on_click(*event("click"))
+
+    wanted = event("window")
+    window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
+    message = pack_message({"sceneId": scene.id, "large": large, "step": step}, window)
+    _component(
+        key=key, data=message + scene.data, on_window_change=lambda: None, on_click_change=clicked
+    )

@@ -1,0 +1,128 @@
+"""A scene as bytes: a length, a JSON header, then the arrays that the header points to."""
+
+import hashlib
+import json
+import re
+import struct
+from typing import Any
+
+import numpy as np
+
+from sa_ui.player.figures import figure
+from sa_ui.player.palette import PALETTES
+from sa_ui.player.scene import Attempts, Chart, Columns, Field, Label, Scene
+
+# The decision panel subtracts these from each other, so they keep every digit.
+_EXACT_COLUMNS = ("time", "energy", "previous_energy", "proposed_energy", "best_energy")
+
+
+class _Packer:
+    def __init__(self) -> None:
+        self.body = bytearray()
+
+    def raw(self, array: np.ndarray) -> dict[str, Any]:
+        self.body += bytes(-len(self.body) % 8)  # typed arrays must be aligned
+        spec = {"$": array.dtype.name, "at": len(self.body), "shape": array.shape}
+        self.body += array.tobytes()
+        return spec
+
+    def default(self, value: Any) -> Any:
+        """What json.dumps calls for anything that it does not know."""
+        return self.raw(_compact(value)) if isinstance(value, np.ndarray) else value.item()
+
+    def column(self, name: str, values: np.ndarray, coarse: bool) -> dict[str, Any]:
+        if coarse:
+            low, high = float(values.min()), float(values.max())
+            unit = (high / 65535 - low / 65535) or 1.0
+            spec = self.raw(np.rint(values / unit - low / unit).astype(np.uint16))
+            return spec | {"low": low, "unit": unit}
+        # A cold walker mostly stays put, so a row is only sent when it differs from the last.
+        changed = np.ones(len(values), np.bool_)
+        changed[1:] = (values[1:] != values[:-1]).reshape(len(values) - 1, values[0].size).any(1)
+        kept = values[changed]
+        spec = self.raw(kept if name in _EXACT_COLUMNS else _compact(kept))
+        return spec | {"changed": self.raw(np.packbits(changed)), "rows": len(values)}
+
+    def columns(self, frames: Columns, coarse: tuple[str, ...] = ()) -> dict[str, Any]:
+        return {name: self.column(name, values, name in coarse) for name, values in frames.items()}
+
+    def text(self, value: Any) -> str:
+        return json.dumps(value, default=self.default, separators=(",", ":"))
+
+    def finish(self, header: Any) -> bytes:
+        encoded = self.text(header).encode()
+        encoded += b" " * (-len(encoded) % 8)
+        return struct.pack("<II", len(encoded), len(self.body)) + encoded + self.body
+
+
+def _compact(array: np.ndarray) -> np.ndarray:
+    """The smallest type that draws the same picture."""
+    if array.dtype.kind in "biu":
+        low, high = array.min(initial=0), array.max(initial=0)
+        fitting = (
+            t for t in (np.uint8, np.int16) if np.iinfo(t).min <= low <= high <= np.iinfo(t).max
+        )
+        return array.astype(next(fitting, np.int32))
+    low, high = float(np.fmin.reduce(array, None)), float(np.fmax.reduce(array, None))
+    size = max(abs(low), abs(high))
+    detail_survives = low == high or high - low > size * 1e-3
+    return array.astype(np.float32 if 1e-20 < size < 1e30 and detail_survives else np.float64)
+
+
+def legend_entries(chart: Chart) -> list[dict[str, str]]:
+    entries = []
+    for item in (*chart.marks, *chart.layers):
+        if isinstance(item, Attempts):
+            entries.append({"name": "accepted", "colour": "accepted", "symbol": "circle"})
+            entries.append({"name": "rejected", "colour": "rejected", "symbol": "cross"})
+        elif item.name and not isinstance(item, Field | Label):
+            line = hasattr(item, "dash") and not getattr(item, "bars", False)
+            symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
+            entry = {"name": item.name, "colour": item.colour, "dash": getattr(item, "dash", "")}
+            entries.append(entry | {"symbol": getattr(item, "symbol", symbol)})
+    return entries
+
+
+_SWATCHES = {"Route": "line", "Trail": "line", "Cloud": "circle", "Pile": "circle", "Reach": "ring"}
+
+
+def _chart(packer: _Packer, chart: Chart) -> dict[str, Any]:
+    packer.body += bytes(-len(packer.body) % 8)
+    start = len(packer.body)
+    spec = json.loads(packer.text(figure(chart)))
+    # Plotly is slow to draw contours, so the player only redraws a figure when this changes.
+    digest = hashlib.sha1(packer.body[start:], usedforsecurity=False)
+    digest.update(_without_places(spec).encode())
+    return {
+        "id": chart.id,
+        "title": chart.title,
+        "figure": spec,
+        "signature": digest.hexdigest(),
+        "marks": [{"kind": type(mark).__name__, **vars(mark)} for mark in chart.marks],
+        "legend": legend_entries(chart),
+        "reveal": chart.reveal,
+        "clickable": chart.clickable,
+    }
+
+
+def _without_places(spec: Any) -> str:
+    return re.sub(r'"at": \d+', "", json.dumps(spec))
+
+
+def pack_scene(scene: Scene) -> bytes:
+    packer = _Packer()
+    header = {
+        "charts": [_chart(packer, chart) for chart in scene.charts],
+        "frames": packer.columns(scene.frames, scene.coarse),
+        "decision": scene.decision and scene.decision._asdict(),
+        "readouts": [readout._asdict() for readout in scene.readouts],
+        "palettes": PALETTES,
+    }
+    plain = ("grid", "summary", "seconds", "hint", "ending", "story", "height")
+    return packer.finish(header | {name: getattr(scene, name) for name in plain})
+
+
+def pack_message(message: dict[str, Any], window: Columns | None = None) -> bytes:
+    """What goes along with a scene: display options, and a window of steps if one was asked for."""
+    packer = _Packer()
+    return packer.finish(message | {"window": window and packer.columns(window)})

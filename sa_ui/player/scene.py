@@ -1,0 +1,231 @@
+"""What the player draws, as plain data. The page and the exports all draw from this.
+
+Layers stand still. Marks move: they name columns of the scene's frames, which have a row each.
+Colours are roles from palette.py.
+"""
+
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+Columns = dict[str, np.ndarray]
+Symbol = str  # circle, ring, cross, star, target, square, diamond or triangle
+
+
+@dataclass(frozen=True)
+class Item:
+    _: KW_ONLY
+    colour: str = "ink"
+    name: str = ""  # in the legend, if given
+
+
+@dataclass(frozen=True)
+class Line(Item):
+    x: np.ndarray
+    y: np.ndarray
+    width: float = 2
+    dash: str = "solid"  # or dash, or dot
+    stairs: bool = False  # hold each value until the next x
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Band(Item):
+    x: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    opacity: float = 0.25
+
+
+@dataclass(frozen=True)
+class Points(Item):
+    x: np.ndarray
+    y: np.ndarray
+    symbol: Symbol = "circle"
+    size: float = 8
+    opacity: float = 1
+    labels: tuple[str, ...] = ()  # shown on hover
+
+
+@dataclass(frozen=True)
+class Bars(Item):
+    x: np.ndarray
+    y: np.ndarray
+    width: float
+    hatched: bool = False
+
+
+@dataclass(frozen=True)
+class Label(Item):
+    x: float
+    y: float
+    text: str
+    anchor: str = "center"  # or left, or right
+
+
+@dataclass(frozen=True)
+class Field(Item):
+    """A value at each point of a grid. `colour` names a colour scale."""
+
+    x: np.ndarray
+    y: np.ndarray
+    values: np.ndarray  # a row per y
+    shades: np.ndarray  # from 0 to 1
+    key: dict[float, str] = field(default_factory=dict)  # the colour bar: a shade's label
+    style: str = "contour"  # or cells, or surface
+
+
+Layer = Line | Band | Points | Bars | Label | Field
+
+
+@dataclass(frozen=True)
+class Dot(Item):
+    x: str
+    y: str
+    symbol: Symbol = "circle"
+    size: float = 14
+
+
+@dataclass(frozen=True)
+class Trail(Item):
+    """The last so many frames, fading. With `z` it lies on a surface."""
+
+    x: str
+    y: str
+    length: int = 80
+    z: str = ""
+
+
+@dataclass(frozen=True)
+class Attempts(Item):
+    """Recent proposals: a disc if accepted, a cross if not, and a ring until the verdict."""
+
+    x: str
+    y: str
+    origin: tuple[str, str]
+    length: int = 30
+
+
+@dataclass(frozen=True)
+class Reach(Item):
+    """How far a proposal typically goes: `widths` times the frames' reach column."""
+
+    x: str
+    y: str
+    widths: tuple[float, float]
+    outline: str  # ellipse, box or cross
+
+
+@dataclass(frozen=True)
+class Cloud(Item):
+    """Many points, which glide from one frame to the next."""
+
+    x: str
+    y: str
+    size: float = 4
+
+
+@dataclass(frozen=True)
+class Pile(Item):
+    """Fixed points, of which a column says how many show."""
+
+    x: np.ndarray
+    y: np.ndarray
+    count: str
+
+
+@dataclass(frozen=True)
+class Profile(Item):
+    """A height at each fixed x: a histogram's bars, or a curve."""
+
+    x: np.ndarray
+    heights: str
+    bars: bool = False
+    dash: str = "solid"
+
+
+@dataclass(frozen=True)
+class Glow(Item):
+    """A square image over the whole chart, from opacities of 0 to 255 with x varying slowest."""
+
+    opacities: str
+
+
+@dataclass(frozen=True)
+class Route(Item):
+    """Fixed points, joined in a closed loop in the order that a column gives."""
+
+    x: np.ndarray
+    y: np.ndarray
+    order: str
+    width: float = 2
+
+
+@dataclass(frozen=True)
+class Edges(Item):
+    """Pairs of fixed points, shown while stepping. -1 pads the column."""
+
+    x: np.ndarray
+    y: np.ndarray
+    pairs: str
+    dash: str = "solid"
+
+
+Mark = Dot | Trail | Attempts | Reach | Cloud | Pile | Profile | Glow | Route | Edges
+
+
+class Axis(NamedTuple):
+    title: str
+    low: float
+    high: float
+    log: bool = False
+    percent: bool = False
+    ticks: dict[float, str] | None = None  # empty for none at all
+
+
+@dataclass(frozen=True)
+class Chart:
+    id: str
+    title: str
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    _: KW_ONLY
+    reveal: str = ""  # a column: what lies to the right of its value is still to come, and faint
+    square: bool = False  # a unit is as long on both axes
+    clickable: bool = False
+
+
+class Readout(NamedTuple):
+    label: str
+    column: str
+    style: str = "number"  # or count, or percent
+
+
+class Decision(NamedTuple):
+    """The words of the decision panel."""
+
+    energy: str = "energy"
+    up: str = "uphill"
+    down: str = "downhill"
+    code: bool = False  # show the algorithm's lines
+
+
+@dataclass(frozen=True)
+class Scene:
+    charts: tuple[Chart, ...]
+    grid: tuple[str, ...]  # rows of chart ids; an id that repeats spans those cells
+    summary: str  # what the charts show, for a screen reader
+    _: KW_ONLY
+    # Needs "step" and "time", both rising. Playback goes through time at an even pace.
+    frames: Columns = field(default_factory=dict)
+    coarse: tuple[str, ...] = ()  # columns that are only drawn, so 16 bits will do
+    seconds: float = 20
+    decision: Decision | None = None
+    readouts: tuple[Readout, ...] = ()
+    hint: str = ""  # under the charts until the end
+    ending: str = ""
+    story: str = ""  # when this changes, playback starts again; otherwise it keeps its place
+    height: int = 0  # in pixels; 0 fills the window

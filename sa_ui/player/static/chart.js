@@ -1,0 +1,227 @@
+// One chart: Plotly draws what stands still, and a canvas over it what moves.
+
+import { element, setText } from "./dom.js";
+import { PAINTERS, drawCurtain } from "./marks.js";
+import { DASHES, drawSymbol } from "./symbols.js";
+
+/** @typedef {import("./timeline.js").Timeline} Timeline */
+
+const SCALED = new Set(["width", "size", "l", "r", "b"]);
+
+/**
+ * A copy of part of a figure with the theme's colours filled in and its sizes scaled.
+ * @param {any} value
+ * @param {Palette} palette
+ * @param {number} scale
+ * @param {string[]} path
+ * @returns {any}
+ */
+function themed(value, palette, scale, path = []) {
+  const [key, parent] = path;
+  if (typeof value === "string" && /color/.test(key) && value[0] === "@")
+    return palette[value.slice(1)];
+  if (typeof value === "number") {
+    return SCALED.has(key) && ["line", "marker", "margin"].includes(parent) ? value * scale : value;
+  }
+  if (Array.isArray(value)) return value.map((item) => themed(item, palette, scale, path));
+  if (value?.constructor !== Object) return value;
+  const entries = Object.entries(value);
+  return Object.fromEntries(
+    entries.map(([name, item]) => [name, themed(item, palette, scale, [name, key])]),
+  );
+}
+
+/**
+ * @param {LegendEntry} entry
+ * @param {Palette} palette
+ */
+function legendItem(entry, palette) {
+  const swatch = element("canvas", { width: "40", height: "28", "aria-hidden": "true" });
+  const context = /** @type {CanvasRenderingContext2D} */ (swatch.getContext("2d"));
+  context.scale(2, 2);
+  if (entry.symbol === "line") {
+    context.strokeStyle = palette[entry.colour];
+    context.lineWidth = 2;
+    context.setLineDash(DASHES[entry.dash ?? ""] ?? []);
+    context.moveTo(0, 7);
+    context.lineTo(18, 7);
+    context.stroke();
+  } else {
+    drawSymbol(
+      context,
+      entry.symbol,
+      12,
+      7,
+      entry.symbol === "cross" ? 7 : 10,
+      palette[entry.colour],
+    );
+  }
+  return element("span", {}, swatch, entry.name);
+}
+
+export class ChartView {
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.title = element("strong");
+    this.legend = element("span", { class: "al-legend" });
+    /** @type {any} */
+    this.plot = element("div", { class: "al-plot", "aria-hidden": "true" });
+    this.canvas = element("canvas", { class: "al-marks", "aria-hidden": "true" });
+    this.stage = element("div", { class: "al-stage" }, this.plot, this.canvas);
+    this.root = element(
+      "figure",
+      {},
+      element("figcaption", {}, this.title, this.legend),
+      this.stage,
+    );
+    this.stage.addEventListener("click", (event) => this.#clicked(event));
+    this.spec = /** @type {ChartSpec | null} */ (null);
+    this.pen = /** @type {Pen | null} */ (null);
+    this.palette = /** @type {Palette} */ ({});
+    this.scale = 1;
+    this.plotting = Promise.resolve();
+    this.drawn = { legend: "", figure: "", path: "" };
+  }
+
+  /**
+   * @param {ChartSpec} spec
+   * @param {Palette} palette
+   * @param {number} scale
+   */
+  show(spec, palette, scale) {
+    Object.assign(this, { spec, palette, scale });
+    this.root.style.setProperty("--area", spec.id);
+    this.root.dataset.chart = spec.id;
+    this.stage.classList.toggle("al-clickable", spec.clickable && Boolean(this.host.click));
+    setText(this.title, spec.title);
+    const legend = JSON.stringify([spec.legend, palette.paper]);
+    if (legend !== this.drawn.legend) {
+      this.legend.replaceChildren(...spec.legend.map((entry) => legendItem(entry, palette)));
+      this.drawn.legend = legend;
+    }
+  }
+
+  /**
+   * Has Plotly draw the figure, unless it and its size are as they were.
+   * @param {number} width
+   * @param {number} height
+   */
+  plotAt(width, height) {
+    const { spec, palette, scale } = this;
+    const wanted = [spec?.signature, palette.paper, scale, width, height].join();
+    if (!spec || wanted === this.drawn.figure || width < 40 || height < 20) return;
+    Object.assign(this.drawn, { figure: wanted, path: "" });
+    const { data, layout } = themed(spec.figure, palette, scale);
+    layout.font.size = 12 * scale;
+    for (const axis of [layout.xaxis, layout.yaxis])
+      if (axis) axis.title.font = { size: 12 * scale };
+    // Plotly packs tick labels too tightly on a small chart.
+    if (layout.xaxis) layout.xaxis.nticks = Math.min(Math.floor(width / (62 * scale)) + 1, 9);
+    const config = { displayModeBar: false, doubleClick: false, showTips: false };
+    this.plotting = this.host.plotly.react(this.plot, data, { ...layout, width, height }, config);
+    this.pen = layout.scene ? null : this.#newPen(width, height);
+    this.canvas.hidden = !this.pen;
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   * @returns {Pen}
+   */
+  #newPen(width, height) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    this.canvas.width = width * devicePixelRatio;
+    this.canvas.height = height * devicePixelRatio;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.lineJoin = "round";
+    return {
+      context,
+      x: toPixel(xaxis, xaxis._offset, xaxis._length),
+      y: toPixel(yaxis, yaxis._offset + yaxis._length, -yaxis._length),
+      left: xaxis._offset,
+      top: yaxis._offset,
+      width: xaxis._length,
+      height: yaxis._length,
+      scale: this.scale,
+      palette: this.palette,
+    };
+  }
+
+  /** @param {Timeline | null} now */
+  draw(now) {
+    const { pen, spec } = this;
+    pen?.context.clearRect(
+      0,
+      0,
+      this.canvas.width / devicePixelRatio,
+      this.canvas.height / devicePixelRatio,
+    );
+    if (!spec || !now) return;
+    if (!pen) return this.#drawOnSurface(spec.marks[0], now);
+    if (spec.reveal) drawCurtain(pen, spec.reveal, now);
+    for (const mark of spec.marks) {
+      pen.context.save();
+      PAINTERS[mark.kind](pen, mark, now);
+      pen.context.restore();
+    }
+  }
+
+  /**
+   * In 3-D the path has to be part of Plotly's own scene.
+   * @param {Mark} trail
+   * @param {Timeline} now
+   */
+  #drawOnSurface(trail, now) {
+    const wanted = [now.table.step[now.stateRow], now.value(trail?.x ?? "step")].join();
+    if (!trail?.z || !this.drawn.figure || wanted === this.drawn.path) return;
+    this.drawn.path = wanted;
+    const first = Math.max(0, now.stateRow - trail.length);
+    const [x, y, z] = [trail.x, trail.y, trail.z].map((name) =>
+      Array.prototype.slice.call(now.table[name], first, now.stateRow + 1),
+    );
+    const sizes = x.map((_, i) => (i === x.length - 1 ? 18 : 0));
+    // Keep the view that the user has turned to, or the update would snap it back.
+    const camera = this.plot._fullLayout.scene._scene?.getCamera();
+    if (camera) this.plot.layout.scene.camera = camera;
+    this.host.plotly.restyle(this.plot, { x: [x], y: [y], z: [z], "marker.size": [sizes] }, [1]);
+  }
+
+  /** @param {MouseEvent} event */
+  #clicked(event) {
+    const { pen, spec } = this;
+    if (!pen || !spec?.clickable) return;
+    const box = this.stage.getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left - pen.left, event.clientY - box.top - pen.top];
+    if (x < 0 || y < 0 || x > pen.width || y > pen.height) return;
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const [xValue, yValue] = [xaxis.p2d(x), yaxis.p2d(y)];
+    this.host.click?.(
+      spec.id,
+      xValue,
+      yValue,
+      xaxis.p2d(x + 1) - xValue,
+      yaxis.p2d(y - 1) - yValue,
+    );
+  }
+
+  destroy() {
+    this.plotting.finally(() => this.host.plotly.purge(this.plot));
+    this.root.remove();
+  }
+}
+
+/**
+ * Plotly's own conversion checks its input, which is too slow for thousands of points a frame.
+ * @param {any} axis
+ * @param {number} origin
+ * @param {number} length
+ * @returns {(value: number) => number}
+ */
+function toPixel(axis, origin, length) {
+  const [low, high] = axis.range;
+  const slope = length / (high - low);
+  if (axis.type === "log") return (value) => origin + slope * (Math.log10(value) - low);
+  return (value) => origin + slope * (value - low);
+}

@@ -1,0 +1,158 @@
+// The numbers and words for the step on screen.
+
+import { countText, distinctTexts, element, numberText, setText } from "./dom.js";
+
+/** @typedef {import("./timeline.js").Timeline} Timeline */
+
+/** @param {string[]} labels */
+function cells(labels) {
+  const values = labels.map(() => element("dd"));
+  const pairs = labels.map((label, i) => element("div", {}, element("dt", {}, label), values[i]));
+  return { list: element("dl", {}, ...pairs), values };
+}
+
+/**
+ * The decision, as text. Everything in it was worked out in Python.
+ * @param {Timeline} now
+ * @param {DecisionWords} words
+ */
+function describe(now, words) {
+  const at = (/** @type {string} */ name) => now.table[name][now.row];
+  const [before, proposed] = [at("previous_energy"), at("proposed_energy")];
+  const possible = Number.isFinite(proposed);
+  const [oldEnergy, newEnergy] = distinctTexts(before, proposed, 4);
+  const [threshold, alpha] = distinctTexts(at("threshold"), at("alpha"), 2);
+  const change = proposed - before;
+  const slope = change
+    ? `${change > 0 ? words.up : words.down} by ${numberText(Math.abs(change), 2)}`
+    : "level";
+  const obstacle = proposed === Infinity ? "outside the box" : "undefined there";
+  const test = at("accepted")
+    ? `${threshold} < ${alpha}, so it moves`
+    : `${threshold} ≥ ${alpha}, so it stays`;
+  return {
+    oldEnergy,
+    newEnergy: possible ? newEnergy : obstacle.split(" ")[0],
+    temperature: numberText(at("temperature")),
+    alpha,
+    threshold,
+    proposal: possible ? slope : obstacle,
+    test,
+    improved: now.followsOn && at("best_energy") < now.table.best_energy[now.row - 1],
+    best: numberText(at("best_energy"), 4),
+    accepted: Boolean(at("accepted")),
+  };
+}
+
+export class DecisionPanel {
+  /** @param {DecisionWords} words */
+  constructor(words) {
+    this.words = words;
+    this.cells = cells([
+      `old ${words.energy}`,
+      `new ${words.energy}`,
+      "temperature T",
+      "chance α",
+      "drawn u",
+    ]);
+    this.verdict = element("p", { class: "al-verdict" });
+    this.root = element("div", { class: "al-panel", role: "group", "aria-label": "Decision" });
+    this.root.append(this.cells.list, this.verdict);
+  }
+
+  /** @param {Timeline} now */
+  update(now) {
+    const step = describe(now, this.words);
+    const started = now.step > 0;
+    const known = (/** @type {number} */ beat) => started && (now.decided || now.beat >= beat);
+    const texts = [
+      step.oldEnergy,
+      started ? step.newEnergy : "–",
+      step.temperature,
+      known(2) ? step.alpha : "?",
+      known(1) ? step.threshold : "?",
+    ];
+    texts.forEach((text, i) => setText(this.cells.values[i], text));
+    const verdict = now.decided
+      ? `${step.proposal}; ${step.test}.`
+      : `proposal: ${step.proposal}. Will it move?`;
+    setText(
+      this.verdict,
+      started
+        ? verdict[0].toUpperCase() + verdict.slice(1)
+        : "At the start. Step forward to propose a move.",
+    );
+    const state = started && now.decided ? (step.accepted ? "accepted" : "rejected") : "open";
+    // While playing, a colour that changed with every step would flicker.
+    this.root.dataset.verdict = now.stepping ? state : "open";
+  }
+}
+
+const LINES = [
+  "x′ = neighbour(x)",
+  "u = uniform(0, 1)",
+  "α = min(1, exp((E − E′) / T))",
+  "if u < α: x, E = x′, E′",
+  "if E < best: best = E",
+];
+
+export class CodePanel {
+  /** @param {DecisionWords} words */
+  constructor(words) {
+    this.words = words;
+    this.heading = element("span");
+    this.values = LINES.map(() => element("span"));
+    this.lines = LINES.map((line, i) =>
+      element("li", {}, element("code", {}, line), this.values[i]),
+    );
+    const loop = element(
+      "p",
+      {},
+      element("code", {}, "for each step of each epoch:"),
+      this.heading,
+    );
+    this.root = element("div", { class: "al-code", role: "group", "aria-label": "The algorithm" });
+    this.root.append(loop, element("ol", {}, ...this.lines));
+  }
+
+  /** @param {Timeline} now */
+  update(now) {
+    const step = describe(now, this.words);
+    const values = [
+      `E = ${step.oldEnergy}, E′ = ${step.newEnergy}`,
+      `u = ${step.threshold}`,
+      `α = ${step.alpha}`,
+      step.test,
+      `${step.improved ? "a new best:" : "best ="} ${step.best}`,
+    ];
+    setText(this.heading, `T = ${step.temperature}`);
+    values.forEach((value, line) => {
+      setText(this.values[line], now.step > 0 && line <= now.beat ? value : "");
+      const lit = now.stepping && now.step > 0 && line === now.beat;
+      this.lines[line].setAttribute("aria-current", lit ? "step" : "false");
+    });
+  }
+}
+
+/** @type {Record<string, (value: number) => string>} */
+const STYLES = {
+  number: (value) => numberText(value, 4),
+  count: countText,
+  percent: (value) => (Number.isNaN(value) ? "–" : `${(100 * value).toFixed(1)}%`),
+};
+
+export class ReadoutPanel {
+  /** @param {Readout[]} readouts */
+  constructor(readouts) {
+    this.readouts = readouts;
+    this.cells = cells(readouts.map((readout) => readout.label));
+    this.root = element("div", { class: "al-panel al-readouts" }, this.cells.list);
+  }
+
+  /** @param {Timeline} now */
+  update(now) {
+    this.readouts.forEach(({ column, style }, i) =>
+      setText(this.cells.values[i], STYLES[style](now.value(column))),
+    );
+  }
+}

@@ -1,0 +1,65 @@
+// Markers and dashes, shared by the charts and their legends.
+
+/** @type {Record<string, number[]>} */
+export const DASHES = { dash: [7, 4], dot: [2, 3], dashdot: [7, 3, 2, 3], longdash: [12, 4] };
+
+/** Corners, turn of the first corner, and how far in every other corner lies.
+ * @type {Record<string, [number, number, number]>} */
+const POLYGONS = {
+  star: [10, 0, 0.45],
+  square: [4, Math.PI / 4, 1],
+  diamond: [4, 0, 1],
+  triangle: [3, 0, 1],
+};
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} symbol
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ * @param {string} colour
+ * @param {string} [halo] an outline that lifts the marker off the background
+ */
+export function drawSymbol(context, symbol, x, y, size, colour, halo) {
+  const radius = size / 2;
+  context.beginPath();
+  if (symbol in POLYGONS) {
+    const [corners, turn, inner] = POLYGONS[symbol];
+    for (let corner = 0; corner < corners; corner++) {
+      const angle = turn + (2 * Math.PI * corner) / corners;
+      const reach = 1.2 * radius * (corner % 2 ? inner : 1);
+      context.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+    }
+    context.closePath();
+  } else if (symbol !== "cross") {
+    context.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  if (symbol === "cross" || symbol === "target") {
+    const arms =
+      symbol === "cross"
+        ? [
+            [1, 1],
+            [1, -1],
+          ]
+        : [
+            [1, 0],
+            [0, 1],
+          ];
+    for (const [across, down] of arms) {
+      context.moveTo(x - across * radius, y - down * radius);
+      context.lineTo(x + across * radius, y + down * radius);
+    }
+  }
+  const open = ["cross", "ring", "target"].includes(symbol);
+  const lineWidth = Math.max(1.3, size / 8);
+  if (halo) {
+    context.strokeStyle = halo;
+    context.lineWidth = open ? lineWidth + 2.5 : 3;
+    context.stroke();
+  }
+  context.fillStyle = context.strokeStyle = colour;
+  context.lineWidth = lineWidth;
+  if (open) context.stroke();
+  else context.fill();
+}

@@ -1,0 +1,63 @@
+// Reads what packing.py wrote.
+
+/** @type {Record<string, any>} */
+const ARRAY_TYPES = {
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  int16: Int16Array,
+  int32: Int32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+
+/**
+ * Splits off the first packet.
+ * @param {Uint8Array} bytes
+ * @returns {[Uint8Array, Uint8Array]} the packet, and whatever follows it
+ */
+export function firstPacket(bytes) {
+  const lengths = new DataView(bytes.buffer, bytes.byteOffset);
+  const end = 8 + lengths.getUint32(0, true) + lengths.getUint32(4, true);
+  return [bytes.subarray(0, end), bytes.subarray(end)];
+}
+
+/** @param {Uint8Array} packet */
+export function unpack(packet) {
+  const bodyStart = 8 + new DataView(packet.buffer, packet.byteOffset).getUint32(0, true);
+  const body = new Uint8Array(packet.subarray(bodyStart)).buffer; // a copy, so it is aligned
+  const header = new TextDecoder().decode(packet.subarray(8, bodyStart));
+  return JSON.parse(header, (_, value) => (value?.$ ? readArray(value, body) : value));
+}
+
+/**
+ * @param {any} spec
+ * @param {ArrayBuffer} body
+ */
+function readArray(spec, body) {
+  const [rows, width] = spec.shape;
+  let flat = new ARRAY_TYPES[spec.$](body, spec.at, rows * (width ?? 1));
+  if (spec.unit) {
+    const whole = flat;
+    flat = new Float64Array(whole.length);
+    for (let i = 0; i < whole.length; i++) flat[i] = spec.low + whole[i] * spec.unit;
+  }
+  const values =
+    width === undefined
+      ? flat
+      : Array.from({ length: rows }, (_, row) => flat.subarray(row * width, (row + 1) * width));
+  return spec.changed ? withRepeats(values, spec.changed, spec.rows) : values;
+}
+
+/**
+ * @param {any} values
+ * @param {Uint8Array} changed a bit per row: whether it takes the next value
+ * @param {number} rows
+ */
+function withRepeats(values, changed, rows) {
+  const all = new values.constructor(rows);
+  for (let row = 0, place = -1; row < rows; row++) {
+    place += (changed[row >> 3] >> (7 - (row & 7))) & 1;
+    all[row] = values[place];
+  }
+  return all;
+}

@@ -1,0 +1,1 @@
+"""From settings to charts. Nothing here knows Streamlit."""

@@ -1,0 +1,173 @@
+"""What every single run shows, whatever its problem: the decision, and three charts over time."""
+
+import math
+
+import numpy as np
+
+from sa_engine.diagnosis import diagnose
+from sa_engine.state import StopReason
+from sa_engine.survey import Frames, Survey
+from sa_engine.timetable import count_text
+from sa_ui.player.scene import Axis, Band, Chart, Columns, Dot, Line
+from sa_ui.scenes.terrain import padded
+from sa_ui.scenes.words import number, power_of_ten
+from sa_ui.settings.setups import schedule_of
+from sa_ui.settings.values import Settings
+
+_ENERGY_BUCKETS = 400
+_RATE_BUCKETS = 120
+
+
+def with_start(frames: Frames, first: object, values: np.ndarray) -> np.ndarray:
+    """Frames from the first step get a row for the start, step 0, before them."""
+    if frames.step[0] > 1:
+        return values
+    return np.concatenate([np.asarray(first, values.dtype)[None], values])
+
+
+def decision_columns(survey: Survey, frames: Frames) -> Columns:
+    rows, start = frames.rows, survey.start_energy
+    columns = {
+        "step": (0, frames.step),
+        "time": (0, frames.time),
+        "epoch": (0, rows.epoch),
+        "temperature": (rows.temperature[0], rows.temperature),
+        "previous_energy": (start, rows.states["previous_energy"]),
+        "proposed_energy": (start, rows.proposed_energy),
+        "energy": (start, rows.energy),
+        "best_energy": (start, rows.best_energy),
+        "alpha": (1, rows.alpha),
+        "threshold": (0, rows.threshold),
+        "accepted": (True, rows.accepted),
+        "reach": (rows.states["reach"][0], rows.states["reach"]),
+    }
+    return {name: with_start(frames, *column) for name, column in columns.items()}
+
+
+def epoch_axis(survey: Survey, title: str = "") -> Axis:
+    return Axis(title, 0, float(survey.frames.time[-1]))
+
+
+def _bucket_ends(time: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """The last frame at or before each edge, and the very last."""
+    rows = np.searchsorted(time, edges + 1e-9, side="right") - 1
+    return np.unique(np.append(rows[rows >= 0], len(time) - 1))
+
+
+def temperature_axis(temperatures: np.ndarray) -> Axis:
+    low, high = float(temperatures.min()), min(float(temperatures.max()), 1e300)
+    if low > 1e-300:
+        return Axis("", min(low, 1e299) / 1.6, high * 1.6, log=True)
+    return Axis("", *padded(0, high))
+
+
+def temperature_chart(survey: Survey) -> Chart:
+    temperatures = survey.setup.schedule.all_epochs.temperatures
+    count = math.ceil(survey.frames.time[-1])
+    epochs = np.unique(np.linspace(0, count - 1, 600).astype(np.int64))
+    held = temperatures[np.append(epochs, count - 1)]
+    line = Line(np.append(epochs, count), held, stairs=True, colour="walker")
+    axis = temperature_axis(held)
+    return Chart(
+        "temperature",
+        "Temperature" + " (log scale)" * axis.log,
+        epoch_axis(survey),
+        axis,
+        (line,),
+        (Dot("time", "temperature", size=8, colour="walker"),),
+        reveal="time",
+    )
+
+
+def acceptance_chart(survey: Survey) -> Chart:
+    """Rates come from running totals over every step, however few frames there are."""
+    time, totals = survey.frames.time, survey.frames.rows.states
+    epochs_in_bucket = math.ceil(time[-1] / _RATE_BUCKETS)
+    ends = _bucket_ends(time, np.arange(epochs_in_bucket, time[-1], epochs_in_bucket))
+
+    def rate(part: str, whole: str) -> np.ndarray:
+        parts, wholes = (np.diff(totals[name][ends], prepend=0) for name in (part, whole))
+        rates = np.divide(parts, wholes, out=np.full(len(ends), np.nan), where=wholes > 0)
+        return np.append(rates, rates[-1])
+
+    edges = np.append(0, time[ends])
+    so_far = _bucket_ends(time, np.linspace(0, time[-1], 200))
+    running = totals["accepted"][so_far] / totals["step"][so_far]
+    each = "per epoch" if epochs_in_bucket == 1 else f"per {epochs_in_bucket:,} epochs"
+    layers = (
+        Line(edges, rate("accepted", "step"), stairs=True, colour="accepted", name=each),
+        Line(edges, rate("uphill_accepted", "uphill"), 1.5, "dot", True, colour="walker",
+             name="uphill only"),
+        Line(time[so_far], running, 1.5, "dash", colour="ink", name="running"),
+    )  # fmt: skip
+    # A tour rejects nearly everything, which a scale to 100% would hide.
+    top = next(
+        top for top in (0.1, 0.25, 0.5, 1) if not any((line.y > top).any() for line in layers)
+    )
+    axis = Axis("", -0.03 * top, 1.05 * top, percent=True)
+    return Chart("acceptance", "Acceptance rate", epoch_axis(survey), axis, layers, reveal="time")
+
+
+def energy_chart(survey: Survey, title: str, floor: float | None, *extra: Line) -> Chart:
+    """The band holds the lowest and highest energy between one drawn point and the next."""
+    time, rows = survey.frames.time, survey.frames.rows
+    ends = _bucket_ends(time, np.linspace(0, time[-1], _ENERGY_BUCKETS))
+    starts = np.append(0, ends[:-1] + 1)
+    lowest = np.minimum.reduceat(rows.states["lowest"], starts)
+    highest = np.maximum.reduceat(rows.states["highest"], starts)
+    bottom = survey.result.best_energy if floor is None else min(floor, survey.result.best_energy)
+    top, usual_top = float(highest.max()), float(np.quantile(highest, 0.95, method="lower"))
+    if top / 4 - bottom / 4 > usual_top - bottom > 0:  # a very high start would flatten the rest
+        top = bottom + 2 * (usual_top - bottom)
+    axis = Axis("", *padded(bottom, max([top, *(float(line.y[0]) for line in extra)])))
+
+    def drawn(values: np.ndarray) -> np.ndarray:
+        return np.minimum(values, 2 * axis.high - axis.low)
+
+    layers = (
+        Band(time[ends], drawn(lowest), drawn(highest), colour="walker"),
+        Line(time[ends], drawn(rows.energy[ends]), 1, colour="walker", name="current"),
+        Line(time[ends], drawn(rows.best_energy[ends]), 2.5, stairs=True, colour="best",
+             name="best"),
+        *extra,
+    )  # fmt: skip
+    dot = Dot("time", "energy", size=8, colour="walker")
+    return Chart("energy", title, epoch_axis(survey, "epoch"), axis, layers, (dot,), reveal="time")
+
+
+def totals_text(settings: Settings) -> str:
+    schedule = schedule_of(settings)
+    steps = count_text(schedule.total_steps)
+    return f"{steps} steps · final T {number(schedule.final_temperature)}"
+
+
+def run_warnings(settings: Settings, survey: Survey) -> tuple[str, ...]:
+    asked, warnings = schedule_of(settings), []
+    played = survey.setup.schedule
+    if played.total_steps < asked.total_steps:
+        warnings.append(
+            f"This schedule has {count_text(asked.total_steps)} steps. The page plays up to its "
+            f"limit of {played.total_steps:,}, which falls in epoch {len(survey.epoch_ends) - 1:,} "
+            f"of {asked.epochs:,}. Lower the epochs or the growth."
+        )
+    if asked.cooling == "logarithmic" and asked.t0 > 0:
+        last = asked.t0 * asked.decay ** (asked.epochs - 1)
+        warnings.append(
+            f"Geometric cooling by {asked.decay:g} reaches T = {number(last)} in these "
+            f"{asked.epochs:,} epochs. Logarithmic cooling would need "
+            f"{power_of_ten(asked.log10_steps_for_logarithmic())} steps to get there."
+        )
+    return tuple(warnings)
+
+
+def closing_words(settings: Settings, survey: Survey) -> str:
+    """Why the run stopped, and what its numbers say went wrong."""
+    result = survey.result
+    reason = result.stop_reason.explanation
+    cut_by_page = survey.setup.schedule.max_steps != settings.max_steps
+    if result.stop_reason == StopReason.MAX_STEPS and cut_by_page:
+        reason = "it reached the page's step limit"
+    words = f"It stopped after {result.steps:,} steps because {reason}."
+    if result.undefined:
+        words += f" {result.undefined:,} proposals were rejected where f is undefined."
+    return words + "".join(f" {symptom}: {why}" for symptom, why in diagnose(survey).items())

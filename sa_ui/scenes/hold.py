@@ -1,0 +1,250 @@
+"""One chain at one temperature, filling in its histogram under the exact curve."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+import sa_engine as sa
+from sa_engine.chain import Setup
+from sa_engine.experiments.experiment import SingleTask
+from sa_engine.sampling.density import share_cut_off
+from sa_engine.sampling.exact import Boltzmann
+from sa_engine.survey import Frames, Survey
+from sa_ui.player.palette import SERIES
+from sa_ui.player.scene import Axis, Chart, Columns, Dot, Field, Line, Mark, Pile, Profile, Scene
+from sa_ui.scenes import mixing_charts, rules
+from sa_ui.scenes.playground import decision_words, walker_columns, walker_marks
+from sa_ui.scenes.sampler import (
+    Yardstick,
+    counts_so_far,
+    dispersed_starts,
+    flat_settings,
+    path_of,
+    sampler_setup,
+)
+from sa_ui.scenes.terrain import WHOLE, axis_of, is_square, padded, terrain
+from sa_ui.scenes.view import View, Work
+from sa_ui.scenes.words import equation, number, problem_title
+from sa_ui.settings.values import Settings
+
+_BINS = 64
+_FRAMES = 500
+_PILED = 3000
+
+
+@dataclass(frozen=True)
+class _Sampled:
+    survey: Survey
+    f: sa.Landscape
+    target: Boltzmann
+    paths: list[np.ndarray]  # the chain on show, then three from dispersed starts
+    burn_in: int
+    zoom: bool
+
+    @property
+    def steps(self) -> np.ndarray:
+        return np.append(0, self.survey.frames.step)
+
+    @property
+    def taken(self) -> np.ndarray:
+        """How many samples count at each frame."""
+        return np.maximum(self.steps - self.burn_in, 0)
+
+    def samples(self, chain: int = 0) -> np.ndarray:
+        return self.paths[chain][self.burn_in :]
+
+    def axis(self, axis: int) -> Axis:
+        whole = axis_of(self.f, axis)
+        if not self.zoom:
+            return whole
+        low, high = padded(*self.target.quantiles(np.array([0.0005, 0.9995]), axis), 0.2)
+        return whole._replace(low=max(low, whole.low), high=min(high, whole.high))
+
+
+def hold_work(settings: Settings) -> Work:
+    flat = settings if settings.view == "density" else flat_settings(settings)
+    setup = sampler_setup(flat)
+    # Sorting and Fourier transforms take longer than the steps.
+    cost = 15 * setup.cost + 100 * settings.samples + 1e6 * setup.problem.step_cost(None)
+    return Work(SingleTask(cost, partial(_view, flat, flat is not settings, setup)))
+
+
+def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -> View:
+    f = setup.problem
+    assert isinstance(f, sa.Landscape)
+    starts = [setup.start, *dispersed_starts(f)]
+    runs = [
+        path_of(replace(setup, start=start), (settings.seed + i) % 2**53, halt)
+        for i, start in enumerate(starts)
+    ]
+    temperature = setup.schedule.first_temperature
+    target = sa.boltzmann(f, temperature, [chain.result().best_x for _, chain in runs])
+    frame_steps = np.linspace(0, 1, _FRAMES) ** 2 * settings.samples
+    survey = Survey(
+        setup, settings.seed, halt, np.unique(np.ceil(frame_steps[1:]).astype(np.int64))
+    )
+    sampled = _Sampled(
+        survey, f, target, [path for path, _ in runs], settings.burn_in, settings.zoom
+    )
+
+    yardstick = Yardstick(target)
+    frames = _columns(survey, survey.frames)
+    frames["taken"], frames["distance"] = (
+        sampled.taken,
+        yardstick.distances(sampled.samples(), sampled.taken),
+    )
+    chains = 4 if settings.overlay else 1
+    histograms = [_histogram_chart(sampled, axis, chains, frames) for axis in range(f.dim)]
+    progress = (_trace_chart(sampled, chains), _distance_chart(sampled, frames["distance"]))
+    if f.dim == 1:
+        energy = replace(terrain(f), title="Energy", x=sampled.axis(0), marks=_walker(survey))
+        charts = (*histograms, energy, *progress)
+        grid: tuple[str, ...] = ("marginal0 trace",) * 3 + (
+            "marginal0 distance",
+            *("landscape distance",) * 2,
+        )
+    else:
+        charts = (_joint_chart(sampled, frames), *histograms, *progress)
+        grid = ("joint joint marginal0 marginal1", "joint joint trace distance")
+
+    title = "Your density" if settings.view == "density" else problem_title(settings, f)
+    ending = _ending(settings, sampled, yardstick, frames["distance"][-1])
+    scene = Scene(
+        charts,
+        grid,
+        f"A chain samples {title} at T = {number(temperature)}. {ending}",
+        frames=frames,
+        coarse=tuple(name for name in frames if name.startswith("histogram")),
+        seconds=15,
+        decision=decision_words(f),
+        hint="Each step adds the walker's place to the histogram, whether it moved or not.",
+        ending=ending,
+        story=repr((f.reading.text, f.bounds, settings.seed, settings.view)),
+    )
+    more = (
+        rules.ring_scene(settings)
+        if settings.view == "rules"
+        else mixing_charts.mixing_scene(setup, settings, sampled.samples(), yardstick, halt)
+    )
+    return View(
+        scene,
+        title,
+        equation(f),
+        f"{settings.samples:,} steps at T = {number(temperature)}",
+        _warnings(settings, flattened, sampled),
+        mixing_charts.figures(
+            settings, survey, target, yardstick, [sampled.samples(i) for i in range(4)]
+        ),
+        more,
+        survey=survey,
+        columns=partial(_columns, survey),
+    )
+
+
+def _walker(survey: Survey) -> tuple[Mark, ...]:
+    return tuple(mark for mark in walker_marks(survey) if mark.name != "best")
+
+
+def _columns(survey: Survey, frames: Frames) -> Columns:
+    columns = walker_columns(survey, WHOLE, False, frames)
+    # The first samples change the picture most, so they get the most time.
+    columns["time"] = np.sqrt(columns["step"])
+    return {name: values for name, values in columns.items() if name != "epoch"}
+
+
+def _histogram_chart(sampled: _Sampled, axis: int, chains: int, frames: Columns) -> Chart:
+    across = sampled.axis(axis)
+    edges, width = np.linspace(across.low, across.high, _BINS + 1, retstep=True)
+    marks = []
+    for chain, (colour, dash, _) in zip(range(chains), (SERIES[0], *SERIES[2:]), strict=False):
+        bins = np.searchsorted(
+            edges, sampled.samples(chain)[:, axis]
+        )  # the end bins are off the chart
+        counts = counts_so_far(bins, _BINS + 2, sampled.taken)[:, 1:-1]
+        column = f"histogram{axis}_{chain}"
+        frames[column] = counts / (np.maximum(sampled.taken, 1)[:, None] * width)
+        name = ("samples", "others", "", "")[chain]
+        marks.append(
+            Profile(edges[:-1] + width / 2, column, chain == 0, dash, colour=colour, name=name)
+        )
+    fine, spacing = np.linspace(across.low, across.high, 6 * _BINS + 1, retstep=True)
+    exact = np.diff(sampled.target.cdf(fine, axis)) / spacing
+    top = max(exact.max(), frames[f"histogram{axis}_0"][-1].max())
+    curve = Line(fine[:-1] + spacing / 2, exact, 2.5, colour="exact", name="exact")
+    title = "Density" if sampled.f.dim == 1 else f"Density of {across.title}"
+    up = Axis("", 0, 1.2 * top, ticks=None if sampled.f.dim == 1 else {})
+    return Chart(f"marginal{axis}", title, across, up, (curve,), tuple(marks))
+
+
+def _joint_chart(sampled: _Sampled, frames: Columns) -> Chart:
+    across, up = sampled.axis(0), sampled.axis(1)
+    x, y = (np.linspace(axis.low, axis.high, 81) for axis in (across, up))
+    energies = sampled.f.energies(np.stack(np.meshgrid(x, y), axis=-1))
+    energies = np.where(np.isfinite(energies), energies, math.inf)
+    lowest = min(float(energies.min()), float(sampled.target.mesh.energies.min()))
+    with np.errstate(over="ignore"):
+        density = np.exp((lowest - energies) / sampled.target.temperature)
+    field = Field(x, y, density, np.sqrt(density), colour="amount")
+    stride = math.ceil(len(sampled.samples()) / _PILED)
+    frames["piled"] = sampled.taken // stride
+    pile = Pile(*sampled.samples()[stride - 1 :: stride].T, "piled", colour="ink", name="samples")
+    marks = (pile, *_walker(sampled.survey)[2:])
+    return Chart(
+        "joint", "Exact density", across, up, (field,), marks, square=is_square(across, up)
+    )
+
+
+def _trace_chart(sampled: _Sampled, chains: int) -> Chart:
+    total = len(sampled.paths[0])
+    steps = np.unique(np.linspace(1, total, 500).astype(np.int64))
+    layers = [
+        Line(steps, path[steps - 1, 0], 1, opacity=0.9, colour=colour)
+        for path, (colour, _, _) in zip(
+            sampled.paths[:chains], (SERIES[0], *SERIES[2:]), strict=False
+        )
+    ]
+    name, low, high = sampled.axis(0)[:3]
+    burn_in = Line(np.full(2, sampled.burn_in), np.array([low, high]), 1.5, "dash", name="burn-in")
+    across, up = Axis("step", 0, total), Axis("", low, high)
+    return Chart("trace", f"{name} over time", across, up, (*layers[::-1], burn_in), reveal="step")
+
+
+def _distance_chart(sampled: _Sampled, distances: np.ndarray) -> Chart:
+    counted = sampled.taken > 0
+    taken, distances = sampled.taken[counted], np.maximum(distances[counted], 1e-4)
+    layers = (
+        Line(taken, distances, colour="walker"),
+        Line(taken, 0.87 / np.sqrt(taken), 1.5, "dash", colour="muted", name="if independent"),
+    )
+    across = Axis("samples", min(taken[0], taken[-1] / 10), taken[-1], log=True)
+    up = Axis("", min(distances.min(), 0.87 / math.sqrt(taken[-1])) / 1.5, 1.2, log=True)
+    dot = Dot("taken", "distance", size=8, colour="walker")
+    return Chart("distance", "Gap to target", across, up, layers, (dot,), reveal="taken")
+
+
+def _ending(settings: Settings, sampled: _Sampled, yardstick: Yardstick, distance: float) -> str:
+    size, problem = yardstick.effective_size(sampled.samples())
+    words = (
+        f"After {len(sampled.samples()):,} samples, the largest gap between their cumulative "
+        f"distribution and the exact one is {distance:.1%}. "
+    )
+    return words + (problem or f"They are worth about {size:,.0f} independent samples.")
+
+
+def _warnings(settings: Settings, flattened: bool, sampled: _Sampled) -> tuple[str, ...]:
+    warnings = []
+    if flattened:
+        warnings.append("The exact distribution can only be drawn in 1-D or 2-D, so this is 2-D.")
+    if not sampled.target.resolved:
+        warnings.append(
+            "The exact curve is only rough: the function has a pole, or detail finer than the "
+            "integration can resolve at this temperature. Raise T or shrink the box."
+        )
+    if settings.view == "density" and (lost := share_cut_off(sampled.f)) > 0.01:
+        warnings.append(
+            f"The box cuts off at least {lost:.0%} of this density, so the chain samples only "
+            "the rest. Widen the box, unless that is what you meant."
+        )
+    return tuple(warnings)

@@ -1,0 +1,130 @@
+"""How well a held chain mixes: headline figures, autocorrelation and a sweep of step widths."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+import sa_engine as sa
+from sa_engine.chain import Setup
+from sa_engine.sampling.exact import Boltzmann
+from sa_engine.sampling.mixing import mixing
+from sa_engine.survey import Survey
+from sa_ui.player.scene import Axis, Chart, Layer, Line, Points, Scene
+from sa_ui.scenes.sampler import Yardstick, path_of
+from sa_ui.scenes.view import Figure
+from sa_ui.scenes.words import number
+from sa_ui.settings.problems import reading_of
+from sa_ui.settings.values import Settings
+
+_SWEPT_WIDTHS = 11
+_SWEPT_STEPS = 16_000
+
+
+def figures(
+    settings: Settings,
+    survey: Survey,
+    target: Boltzmann,
+    yardstick: Yardstick,
+    chains: list[np.ndarray],
+) -> tuple[Figure, ...]:
+    size, problem = yardstick.effective_size(chains[0])
+    agreement = max(sa.r_hat(np.array(chains)[..., axis]) for axis in range(chains[0].shape[1]))
+    return (
+        Figure("Acceptance rate", f"{survey.result.accepted / survey.result.steps:.0%}"),
+        Figure("Effective sample size", "cannot tell", problem)
+        if problem
+        else Figure(
+            "Effective sample size",
+            f"{size:,.0f}",
+            f"The autocorrelation time is {number(len(chains[0]) / size)} steps.",
+        ),
+        Figure(
+            "R-hat of four chains",
+            f"{agreement:.3f}" if math.isfinite(agreement) else "stuck",
+            "They agree." if agreement <= 1.01 else "Above 1.01: they do not yet agree.",
+        ),
+        _estimate(settings.g, target, chains[0], trusted=not problem),
+    )
+
+
+def _estimate(text: str, target: Boltzmann, samples: np.ndarray, trusted: bool) -> Figure:
+    f, label = target.mesh.f, "Mean of g"
+    try:
+        if reading_of(text).dim > f.dim and not reading_of(text).any_dim:
+            return Figure(label, "no value", f"g has more variables than the target's {f.dim}.")
+        g = sa.formula(text, f.bounds, f.dim)
+    except sa.InputError as error:
+        return Figure(label, "no value", str(error))
+    values, exact = g.energies(samples), target.mean(g.energies)
+    label = f"Mean of {g.reading.text}"
+    if not (np.abs(values) < 1e300).all() or not math.isfinite(exact):
+        return Figure(label, "no value", "g is undefined in part of the target.")
+    error = mixing(values).error if trusted else math.nan
+    exact = 0.0 if abs(exact) < 1e-9 * np.abs(values).max() else exact
+    remark = f"The exact mean is {number(exact, 4)}."
+    if math.isnan(error):
+        return Figure(label, number(values.mean(), 4), f"{remark} No error bar can be trusted.")
+    remark += " ± is one Monte Carlo standard error."
+    return Figure(label, f"{number(values.mean(), 4)} ± {number(error, 2)}", remark)
+
+
+def mixing_scene(
+    setup: Setup, settings: Settings, samples: np.ndarray, yardstick: Yardstick, halt: np.ndarray
+) -> Scene:
+    correlation = mixing(samples[:, 0]).autocorrelation
+    faded = np.flatnonzero(correlation < 0.02)
+    last_lag = min(len(correlation) - 1, max(10, 2 * int(faded[0])) if len(faded) else 100)
+    lags = np.unique(np.linspace(0, last_lag, 200).astype(np.int64))
+    autocorrelation = Chart(
+        "autocorrelation",
+        "Autocorrelation",
+        Axis("steps apart", 0, last_lag),
+        Axis("", min(-0.1, correlation[lags].min()), 1.05),
+        (Line(lags, correlation[lags], colour="walker"),),
+    )
+    charts = (autocorrelation, *_sweep_charts(setup, settings, yardstick, halt))
+    summary = (
+        "Narrow steps are nearly all accepted but go nowhere. Wide ones are nearly all rejected. "
+        "Both give few effective samples."
+    )
+    return Scene(
+        charts, (" ".join(chart.id for chart in charts),), summary, hint=summary, height=260
+    )
+
+
+def _sweep_charts(
+    setup: Setup, settings: Settings, yardstick: Yardstick, halt: np.ndarray
+) -> tuple[Chart, Chart]:
+    own = setup.proposal.width
+    spread = max(float(edges[-1] - edges[0]) for edges in yardstick.edges) or own
+    widths = np.geomspace(spread / 200, spread * 10, _SWEPT_WIDTHS)
+    schedule = sa.FixedTemperature(_SWEPT_STEPS, setup.schedule.first_temperature)
+    start = tuple(float(edges[len(edges) // 2]) for edges in yardstick.edges)
+    assert isinstance(setup.problem, sa.Landscape)
+    swept = replace(
+        setup, schedule=schedule, start=start if math.isfinite(setup.problem(start)) else None
+    )
+    sizes, rates = np.empty((2, _SWEPT_WIDTHS))
+    for i, width in enumerate(widths):
+        proposal = replace(setup.proposal, width=width, scaling="fixed")
+        path, chain = path_of(replace(swept, proposal=proposal), settings.seed, halt)
+        sizes[i] = 1000 * yardstick.effective_size(path)[0] / _SWEPT_STEPS
+        rates[i] = chain.state.accepted / _SWEPT_STEPS
+
+    across = Axis("step width", min(own, widths[0]) / 1.5, max(own, widths[-1]) * 1.5, log=True)
+    top = 1.15 * max(np.nan_to_num(sizes).max(), 1)
+
+    def curve(values: np.ndarray, height: float) -> tuple[Layer, ...]:
+        yours = Line(np.full(2, own), np.array([0, height]), 1.5, "dash", name="yours")
+        return Line(widths, values, colour="exact"), Points(widths, values, colour="exact"), yours
+
+    failed = widths[np.isnan(sizes)]
+    crosses = [Points(failed, np.zeros(len(failed)), "cross", colour="rejected", name="too slow")]
+    layers = (*curve(sizes, top), *crosses[: len(failed)])
+    return (
+        Chart("sizes", "Effective samples per 1,000", across, Axis("", -top / 20, top), layers),
+        Chart(
+            "rates", "Acceptance rate", across, Axis("", -0.05, 1.05, percent=True), curve(rates, 1)
+        ),
+    )

@@ -1,0 +1,121 @@
+"""The chain that the sampling page holds at one temperature, and what it is measured by."""
+
+import math
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+import sa_engine as sa
+from sa_engine.chain import Chain, Setup
+from sa_engine.sampling.exact import Boltzmann
+from sa_engine.sampling.mixing import mixing
+from sa_ui.cache import cached
+from sa_ui.settings.problems import box_of, landscape_of, reading_of
+from sa_ui.settings.setups import proposal_of
+from sa_ui.settings.tuning import rounded
+from sa_ui.settings.values import Settings
+
+_ADAPT_EVERY = 25  # steps
+_CHECKED_SHARES = np.linspace(0, 1, 201)[1:-1]
+
+
+def flat_settings(settings: Settings) -> Settings:
+    """The playground's settings, in at most two dimensions."""
+    if landscape_of(settings).dim <= 2:
+        return settings
+    flat = settings.but(dim=2, start=())
+    if landscape_of(flat).dim > 2:
+        raise sa.InputError(
+            f"This formula has {landscape_of(flat).dim} variables, and the exact distribution "
+            "can be drawn for one or two. Change the formula or pick a landscape."
+        )
+    return flat
+
+
+@cached
+def _density(text: str, low: tuple[float, ...], high: tuple[float, ...]) -> sa.Landscape:
+    return sa.density(text, box_of(low, high, reading_of(text).dim))
+
+
+def sampler_setup(settings: Settings) -> Setup:
+    if settings.burn_in > settings.samples - 50:
+        raise sa.InputError(
+            f"burn_in ({settings.burn_in:,}) leaves too few of the {settings.samples:,} steps. "
+            "Lower the burn-in or raise the steps."
+        )
+    proposal: Any = replace(proposal_of(settings), adapt_until=settings.burn_in)  # type: ignore[call-arg]
+    if settings.view == "density":
+        f = _density(settings.density, settings.density_low, settings.density_high)
+        temperature, start = 1.0, None
+        proposal = replace(proposal, width=settings.density_width)
+    else:
+        f, temperature, start = landscape_of(settings), settings.temperature, settings.start or None
+    if settings.view == "rules":
+        proposal = {
+            "symmetric": sa.Gaussian(settings.width),
+            "lopsided": sa.Lopsided(settings.width, settings.drift),
+            "hastings": sa.Lopsided(settings.width, settings.drift, hastings=True),
+            "unreachable": sa.FixedStep(max(settings.width, rounded(f.sides.min() / 10))),
+        }[settings.rule]
+    epochs = math.ceil(settings.samples / _ADAPT_EVERY)
+    schedule = sa.Schedule(temperature, 1, _ADAPT_EVERY, 1, epochs, max_steps=settings.samples)
+    return Setup(f, schedule, proposal, start)
+
+
+def path_of(setup: Setup, seed: int, halt: np.ndarray) -> tuple[np.ndarray, Chain]:
+    """Every point of one chain. It lives only while the page's totals are worked out."""
+    chain = Chain(setup, seed, halt)
+    recorder = chain.record(np.arange(1, int(setup.schedule.total_steps) + 1), points=("x",))
+    chain.advance()
+    if chain.state.row < len(recorder.x):
+        raise sa.InputError("The work was stopped.")
+    return recorder.x, chain
+
+
+def dispersed_starts(f: sa.Landscape) -> list[tuple[float, ...] | None]:
+    """Three starts far apart. Where f is undefined, None leaves it to the seed."""
+    shares = [(0.07,), (0.93,), (0.5,)] if f.dim == 1 else list(product((0.1, 0.9), repeat=2))[:3]
+    points = np.array(f.bounds)[:, 0] + np.array(shares) * f.sides
+    return [tuple(point) if math.isfinite(f(point)) else None for point in points]
+
+
+def counts_so_far(bins: np.ndarray, size: int, taken: np.ndarray) -> np.ndarray:
+    """How many of the first `taken[i]` samples fall in each bin, as a row for each i."""
+    row = np.searchsorted(taken, np.arange(1, len(bins) + 1))
+    counts = np.bincount(row * size + bins, minlength=len(taken) * size)
+    return counts.reshape(-1, size)[: len(taken)].cumsum(axis=0)
+
+
+class Yardstick:
+    """The largest gap between the samples' and the target's cumulative distributions.
+
+    It is checked at the target's own quantiles, so a narrow spike is judged as strictly as a plain.
+    """
+
+    def __init__(self, target: Boltzmann) -> None:
+        self.edges = [target.quantiles(_CHECKED_SHARES, axis) for axis in range(target.mesh.f.dim)]
+
+    def distances(self, samples: np.ndarray, taken: np.ndarray) -> np.ndarray:
+        gaps = []
+        for edges, values in zip(self.edges, samples.T, strict=True):
+            counts = counts_so_far(np.searchsorted(edges, values), len(edges) + 1, taken)
+            shares = counts.cumsum(axis=1)[:, :-1] / np.maximum(taken, 1)[:, None]
+            gaps.append(np.abs(shares - _CHECKED_SHARES).max(axis=1))
+        return np.where(taken > 0, np.max(gaps, axis=0), np.nan)
+
+    def effective_size(self, samples: np.ndarray) -> tuple[float, str]:
+        """The worst coordinate's, or NaN and the reason why it would flatter the chain."""
+        mixings = [mixing(values) for values in samples.T]
+        for result in mixings:
+            if result.problem:
+                return math.nan, result.problem
+        size = min(result.effective_size for result in mixings)
+        distance = float(self.distances(samples, np.array([len(samples)]))[0])
+        if distance > 0.01 + 2.5 / math.sqrt(size):
+            return math.nan, (
+                f"The samples miss the target by {distance:.0%}, far more than chance allows: "
+                "the chain is stuck, or its rules are broken."
+            )
+        return size, ""

@@ -1,0 +1,62 @@
+"""What the server does besides running pages."""
+
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from starlette.routing import Route
+from streamlit import config, net_util
+
+from sa_ui.assets import FILES, compressed, serve_asset
+
+engine_ready = threading.Event()
+
+
+def _serve_steps(request: Any) -> Any:
+    from sa_ui.exports.steps import serve_steps  # the engine loads after the server is up
+
+    return serve_steps(request)
+
+
+ROUTES = [
+    Route("/{prefix:path}anneal-assets/{version}/{name}", serve_asset),
+    Route("/{prefix:path}anneal-steps/{token}/steps.csv", _serve_steps),
+]
+
+
+def _warm_up() -> None:
+    """Load the compiled engine, or compile it on the first start, before anyone asks."""
+    try:
+        import sa_engine as sa
+        from sa_engine.compiled import CACHE_FOLDER
+        from sa_ui.scenes.catalogue import view_for
+        from sa_ui.settings.values import Settings
+
+        if not any(CACHE_FOLDER.rglob("*.nbc")):
+            print("First start: compiling the engine. Later starts skip this.", flush=True)
+        view_for("playground", Settings().tuned())
+    finally:
+        engine_ready.set()
+    for problem in (sa.landscape("sphere"), sa.make_cities()):
+        sa.run_many(problem, sa.Greedy(1), runs=1, workers=1)
+
+
+def _open_browser() -> None:
+    """Streamlit does this for plain scripts, but not for an app with routes."""
+    address = config.get_option("server.address")
+    host = "localhost" if address in (None, "0.0.0.0", "::") else address
+    url = f"http://{host}:{config.get_option('server.port')}/{config.get_option('server.baseUrlPath')}"
+    threading.Timer(0.2, webbrowser.open, [url]).start()
+
+
+@asynccontextmanager
+async def lifespan(app: Any) -> AsyncIterator[None]:
+    # Faced with an unknown origin, Streamlit asks an outside host for this machine's address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    if not config.get_option("server.headless"):
+        _open_browser()
+    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=compressed, args=(FILES["plotly.min.js"],), daemon=True).start()
+    yield

@@ -1,0 +1,113 @@
+"""One viewer's settings, kept in step with their link."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from sa_engine.errors import InputError
+from sa_ui.jobs import Job
+from sa_ui.settings.catalogue import SETTINGS
+from sa_ui.settings.editing import edited
+from sa_ui.settings.kinds import Number
+from sa_ui.settings.links import first_settings, link_parameters, read_link
+from sa_ui.settings.values import Settings
+
+
+@dataclass
+class Desk:
+    """The settings for one kind of problem. The pages that show it share them."""
+
+    settings: Settings
+    last_good: dict[str, Settings] = field(default_factory=dict)  # by page
+    latest_good: Settings | None = None
+
+
+@dataclass
+class Session:
+    desks: dict[str, Desk] = field(default_factory=dict)  # "landscape", "cities" and "lesson"
+    page: str = ""  # whose scene is shown
+    desk_name: str = "landscape"
+    compared: str = "landscape"
+    link: tuple[str, dict[str, str]] | None = None  # the address as last written
+    notices: list[str] = field(default_factory=list)
+    linked_step: int | None = None
+    job: Job | None = None
+
+    @property
+    def desk(self) -> Desk:
+        return self.desks[self.desk_name]
+
+    @property
+    def presenting(self) -> bool:
+        return any(desk.settings.present for desk in self.desks.values())
+
+    @property
+    def settings(self) -> Settings:
+        return self.desk.settings
+
+
+def current() -> Session:
+    return st.session_state.setdefault("session", Session())
+
+
+def link_is_new(path: str) -> bool:
+    """Whether the address holds something that the app did not just put there."""
+    parameters = st.query_params.to_dict()
+    return bool(parameters) and (path, parameters) != current().link
+
+
+def open_page(page: str) -> Settings:
+    """The settings from the link if it is new, or else those that the viewer already has."""
+    session = current()
+    if page != session.page:
+        session.notices = []
+    session.page = page
+    if link_is_new(page):
+        settings, session.notices = read_link(page, st.query_params.to_dict())
+        if settings.problem in session.desks:  # an upload outlives the Back button
+            settings = settings.but(file=session.desks[settings.problem].settings.file)
+        session.desks[settings.problem] = Desk(settings)
+        session.linked_step = linked_step()
+        if page == "compare":
+            session.compared = settings.problem
+    usual_desk = "cities" if page == "salesman" else "landscape"
+    session.desk_name = session.compared if page == "compare" else usual_desk
+    if session.desk_name not in session.desks:
+        first = first_settings(page, session.desk_name).tuned()
+        session.desks[session.desk_name] = Desk(first.but(present=session.presenting))
+    write_link(page, link_parameters(page, session.settings))
+    return session.settings
+
+
+def linked_step() -> int | None:
+    step = Number("step", "", "", None, low=0, high=2**53, whole=True, optional=True)
+    try:
+        value = step.parse(st.query_params.get("step", ""))
+    except InputError as error:
+        current().notices.append(f"{error} Playing from the start instead.")
+        return None
+    return None if value is None else int(value)
+
+
+def write_link(path: str, parameters: dict[str, str]) -> None:
+    if st.query_params.to_dict() != parameters:
+        st.query_params.from_dict(parameters)
+    current().link = (path, parameters)
+
+
+def change(**changes: Any) -> None:
+    session = current()
+    session.notices, session.linked_step = [], None
+    for id, value in changes.items():
+        setting = SETTINGS[id]
+        if isinstance(setting, Number):
+            changes[id] = setting.checked(value)
+    if "present" in changes:  # the projector stays on from page to page
+        for other in session.desks.values():
+            other.settings = other.settings.but(present=changes["present"])
+    if "problem" in changes:
+        session.compared = changes["problem"]
+        return
+    desk = session.desk
+    desk.settings = edited(desk.settings, desk.latest_good or desk.settings, changes)

@@ -1,0 +1,74 @@
+"""The line above the player: what is shown, and ways to share it."""
+
+import ipaddress
+from urllib.parse import quote, urlencode, urlsplit
+
+import segno
+import streamlit as st
+
+from sa_ui import session
+from sa_ui.exports.dialog import export_dialog
+from sa_ui.scenes.view import View
+from sa_ui.settings.values import Settings
+from sa_ui.text import as_text
+
+_LONGEST_QR = 2900  # characters
+
+
+def heading(view: View, page: str, settings: Settings) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    formula = f" &ensp; ${view.latex}$" if view.latex else ""
+    title = row.container(key="title", gap=None)
+    title.markdown(f"**{as_text(view.title)}**{formula}")
+    title.caption(as_text(view.facts))
+    if st.context.is_embedded:
+        return
+    if settings.present:
+        row.button(
+            "Leave", icon=":material/close:", on_click=session.change, kwargs={"present": False}
+        )
+    else:
+        row.button("Present", icon=":material/cast:", on_click=session.change, kwargs={"present": True},
+                   help="Large type for a projector. A clicker steps through the run.")  # fmt: skip
+    if row.button("Share", icon=":material/qr_code:"):
+        _share_dialog(settings)
+    if not settings.present and row.button("Export", icon=":material/download:"):
+        export_dialog(view, page, settings)
+
+
+def is_only_local(url: str) -> bool:
+    host = urlsplit(url).hostname or "localhost"
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+@st.dialog("Share this page", width="medium")
+def _share_dialog(settings: Settings) -> None:
+    parameters = st.query_params.to_dict() | {"present": "0"}
+    link = f"{st.context.url}?{urlencode(parameters, quote_via=quote, safe=',')}"
+    if is_only_local(link):
+        st.warning(
+            "This address only works on this machine. To serve the room, start the app with "
+            "`anneal-lab --host 0.0.0.0`, open it at this machine's network address, such as "
+            "`http://192.168.1.20:8501`, and share that.",
+            icon=":material/wifi_off:",
+        )
+    if settings.problem == "cities" and settings.cities == "file":
+        st.info("The link does not carry your file. Send that along with it.")
+    if len(link) <= _LONGEST_QR:
+        code = segno.make(link, error="l", boost_error=False)
+        st.container(horizontal_alignment="center").html(
+            f'<img src="{code.png_data_uri(scale=8)}" alt="QR code of the link" class="al-qr">'
+        )
+    else:
+        st.info("This link is too long for a QR code.")
+    st.caption("The link holds every setting. “Copy link” in the player adds the step on screen.")
+    st.code(link, language=None)
+    st.caption("To put it in a course page:")
+    frame = (
+        f'<iframe src="{link}&embed=true" width="100%" height="640" title="Anneal Lab"></iframe>'
+    )
+    st.code(frame, language=None)
