@@ -1,0 +1,197 @@
+"""Settles what juxtaposition means: implicit products, `sin 2x`, and the reach of a sum sign."""
+
+from typing import NamedTuple
+
+from sa_engine.formulas import functions, loops, meaning
+from sa_engine.formulas.limits import refusal
+from sa_engine.formulas.parser import free_names, unwrapped
+from sa_engine.formulas.scope import Scope
+from sa_engine.formulas.tree import Node, call, combine
+
+
+class Factor(NamedTuple):
+    operator: str  # "" when it merely stands next to the factor before
+    is_negated: bool
+    node: Node
+
+
+def _factors(term: Node) -> list[Factor]:
+    if term.kind != "term":
+        return [Factor("", False, term)]
+    return [Factor(*joint, node) for joint, node in zip(term.value, term.children, strict=True)]
+
+
+def _term(factors: list[Factor]) -> Node:
+    joints = [(factor.operator, factor.is_negated) for factor in factors]
+    return combine("term", *(factor.node for factor in factors), value=tuple(joints))
+
+
+def _base(node: Node) -> Node:
+    while node.kind in ("power", "factorial"):
+        node = node.children[0]
+    return node
+
+
+def resolve_sum(node: Node, scope: Scope) -> Node:
+    signs, terms = node.value, list(node.children)
+    for index, term in enumerate(terms):
+        if term.kind == "term" and any(child.kind == "big" for child in term.children):
+            if widened := _widen_sum_sign(term, signs[index + 1 :], terms[index + 1 :], scope):
+                signs, terms = signs[: index + 1], [*terms[:index], widened]
+                break
+    resolved = [meaning.resolve(term, scope) for term in terms]
+    return resolved[0] if len(resolved) == 1 else combine("add", *resolved, value=signs)
+
+
+def _widen_sum_sign(term: Node, signs: str, later: list[Node], scope: Scope) -> Node | None:
+    """In `Σ x_i^2 - x_i`, the second term can only be inside the sum, because it uses i."""
+    factors = _factors(term)
+    start = next(index for index, factor in enumerate(factors) if factor.node.kind == "big")
+    big = factors[start].node
+    counter = loops.counter_of(big, term.children[start + 1 :], scope)
+    uses_counter = [counter in free_names(other) for other in later]
+    if counter in scope.values or not any(uses_counter) or start == len(factors) - 1:
+        return None
+    if not uses_counter[-1] or big.value != "sum":
+        advice = "Put brackets around everything that belongs to it."
+        raise refusal(f"Cannot tell where the {big.value} ends; it starts", big.position, advice)
+    body = combine("sum", _term(factors[start + 1 :]), *later, value="+" + signs)
+    return _term([*factors[: start + 1], Factor("", False, combine("group", body, value="("))])
+
+
+def resolve_term(node: Node, scope: Scope) -> Node:
+    factors = _factors(node)
+    for before, factor in zip(factors, factors[1:], strict=False):
+        _check_neighbours(before, factor)
+    product: list[Node] = []
+    while factors:
+        first = factors[0]
+        value, factors = _next_value(factors, scope)
+        if first.is_negated:
+            value = combine("negate", value)
+        if first.operator in ("", "*"):
+            product.append(value)
+            continue
+        if first.operator == "%%" and len(product) > 1:
+            raise refusal("R takes %% before *", first.node.position, "Add brackets.")
+        product = [_operate(first.operator, _multiplied(product), value, scope)]
+    return _multiplied(product)
+
+
+def _multiplied(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else combine("multiply", *factors)
+
+
+def _operate(operator: str, left: Node, right: Node, scope: Scope) -> Node:
+    if operator == "/":
+        return combine("divide", left, right)
+    if operator == "//":
+        return call("floor", combine("divide", left, right))
+    if operator == "@":
+        return functions.dot(left, right, scope)
+    if scope.context.language == "javascript":
+        return functions.truncated_remainder(left, right)
+    return call("mod", left, right)
+
+
+def _check_neighbours(before: Factor, factor: Factor) -> None:
+    left, right = before.node, factor.node
+    exponent = left.children[1] if left.kind == "power" else None
+    if exponent and exponent.kind == "signed":
+        exponent = exponent.children[0]
+    if factor.operator == "/" and right.kind == "number":
+        if exponent and exponent.kind == "number" and exponent.value == 1:
+            if left.children[0].kind != "number":
+                advice = "For a fractional power, write x^(1/2)."
+                raise refusal("Cannot tell where the power ends", exponent.position, advice)
+    if factor.operator or left.kind in ("function", "big"):
+        return
+    is_exponential = right.kind == "power" and unwrapped(right.children[1]).kind != "number"
+    if _base(right).kind == "number" and (left.kind == "number" or not is_exponential):
+        advice = "For a power write x^2 (superscripts get lost in pasting); for a product, x*2."
+        raise refusal("A number follows a value with no operator", right.position, advice)
+    if left.kind == "number" and right.kind == "fraction":
+        if all(unwrapped(part).kind == "number" for part in right.children):
+            advice = "Put + or * between the number and the fraction."
+            raise refusal("This may be a mixed number", left.position, advice)
+    if exponent and _is_exponential(left) and exponent.kind in ("number", "name"):
+        width = len(exponent.value if exponent.kind == "name" else f"{exponent.value:g}")
+        if _base(right).kind == "name" and right.position == exponent.position + width:
+            advice = "Write e^(2x), or e^2 * x."
+            raise refusal("Cannot tell where the power ends", exponent.position, advice)
+
+
+def _is_exponential(node: Node) -> bool:
+    return node.kind == "power" and (node.children[0].kind, node.children[0].value) == ("name", "e")
+
+
+def _next_value(factors: list[Factor], scope: Scope) -> tuple[Node, list[Factor]]:
+    """Resolve the first factor, with as many of the others as belong to it."""
+    node, rest = factors[0].node, factors[1:]
+    if node.kind not in ("function", "big"):
+        return meaning.resolve(node, scope), rest
+    if not rest or rest[0].operator:
+        raise refusal(f"{node.value} needs an argument", node.position, "Write it in brackets.")
+    if node.kind == "big":
+        count = _reach_of_sum_sign(node, rest, scope)
+        return loops.resolve_big(node, _term(rest[:count]), scope), rest[count:]
+    count = _reach_of_function(node, rest, scope)
+    argument = combine("group", _term(rest[:count]), value="(")
+    return functions.resolve_call(node, argument, scope), rest[count:]
+
+
+def _reach_of_sum_sign(big: Node, rest: list[Factor], scope: Scope) -> int:
+    counter = loops.counter_of(big, tuple(factor.node for factor in rest), scope)
+    for index, factor in enumerate(rest[1:], start=1):
+        if factor.node.kind == "big" and counter not in free_names(_term(rest[index:])):
+            if rest[index - 1].node.kind != "big":
+                rest = rest[:index]
+                break
+    if big.value == "prod" and len(rest) > 1 and counter not in free_names(rest[-1].node):
+        advice = "Put brackets around what is multiplied, and other factors in front."
+        raise refusal("Cannot tell where the product ends; it starts", big.position, advice)
+    return len(rest)
+
+
+def _reach_of_function(function: Node, rest: list[Factor], scope: Scope) -> int:
+    """`sin 2 pi x cos y`: an argument without brackets runs up to the next function or operator."""
+    name = function.value
+    unclear = refusal(
+        f"Cannot tell where the argument of {name} ends; it starts",
+        rest[0].node.position,
+        f"Put it in brackets: {name}(...).",
+    )
+    if rest[0].node.kind in ("function", "big"):  # ln ln x
+        if len(rest) != 2:
+            raise unclear
+        return 2
+    count, has_variable = 0, False
+    for factor in rest:
+        kind = _base(factor.node).kind
+        starts_function = kind in ("function", "call", "big", "root") or _is_exponential(
+            factor.node
+        )
+        if count and (factor.operator or starts_function):
+            break
+        if has_variable and kind in ("group", "fraction", "bars"):
+            raise unclear
+        has_variable |= not _is_constant(factor.node, scope)
+        count += 1
+    if name in ("sqrt", "cbrt") and count > 1:
+        raise unclear
+    if count < len(rest) and name not in ("sqrt", "cbrt"):
+        following = rest[count]
+        divides_by_constant = following.operator == "/" and _is_constant(following.node, scope)
+        if not has_variable or divides_by_constant:  # cos 2*x and sin x/2
+            raise unclear
+    return count
+
+
+def _is_constant(node: Node, scope: Scope) -> bool:
+    if node.kind == "function":
+        return False
+    for name in free_names(node):
+        value = scope.values.get(name)
+        if name in ("x", "y", "z") if value is None else value.contains("point", "axis"):
+            return False
+    return True

@@ -1,0 +1,261 @@
+"""Finds the statements around the expressions: heads, assignments, loops and returns.
+
+Expressions stay as tokens here, because what a word means depends on the names defined before it.
+"""
+
+from dataclasses import dataclass, field
+
+from sa_engine.formulas.brackets import (
+    OPENERS,
+    closing,
+    find_outside_brackets,
+    split_outside_brackets,
+)
+from sa_engine.formulas.heads import Head, assigned_names, read_head
+from sa_engine.formulas.limits import refusal
+from sa_engine.formulas.scanner import Token
+from sa_engine.formulas.tree import Node
+
+_JOINS_LINES = ("SIGN", "TIMES", "^", "=", "=>", "?", "COMPARE", "UPDATE")
+_INTRODUCES_DEFINITIONS = ("where", "with")
+
+
+@dataclass
+class Statement:
+    kind: str  # "define", "assign", "result", "for" or "if"
+    position: int
+    tokens: list[Token] = field(default_factory=list)  # the value, iterable or condition
+    names: tuple[str, ...] = ()  # what is assigned, defined or counted
+    head: Head | None = None
+    body: list["Statement"] = field(default_factory=list)
+    otherwise: list["Statement"] = field(default_factory=list)
+    captured: dict[str, Node] = field(default_factory=dict)  # the values a definition can see
+
+
+def read_statements(tokens: list[Token], text: str, language: str) -> list[Statement]:
+    return _Reader(tokens, text, language).all_statements()
+
+
+def _made_up(position: int, *parts: tuple[str, str] | list[Token]) -> list[Token]:
+    """Join real tokens with (kind, text) pairs that the text only implies."""
+    lists = (part if isinstance(part, list) else [Token(*part, position)] for part in parts)
+    return [token for tokens in lists for token in tokens]
+
+
+class _Reader:
+    def __init__(self, tokens: list[Token], text: str, language: str) -> None:
+        self.rest = tokens
+        self.text = text
+        self.language = language
+        self.inside_if = False
+
+    def peek(self) -> str:
+        return self.rest[0].text if self.rest else ""
+
+    def take(self, count: int) -> list[Token]:
+        taken, self.rest = self.rest[:count], self.rest[count:]
+        return taken
+
+    def skip_separators(self) -> None:
+        while self.rest and self.rest[0].kind in ("newline", ";", ","):
+            self.take(1)
+
+    def column(self) -> int:
+        position = self.rest[0].position
+        return position - self.text.rfind("\n", 0, position)
+
+    def statements(self, deeper_than: int = 0) -> list[Statement]:
+        found: list[Statement] = []
+        while True:
+            self.skip_separators()
+            if self.peek() in ("", "end", "else", "elseif", "elif") or self.column() <= deeper_than:
+                return found
+            if self.at_definitions(0) and found:
+                self.take(1)
+                if self.peek() == ":":
+                    self.take(1)
+                return _with_definitions(found, self.statements())
+            found.append(self.statement())
+
+    def at_definitions(self, index: int) -> bool:
+        following = self.rest[index + 1 : index + 2]
+        is_call = bool(following) and following[0].text == "("
+        return self.rest[index].text in _INTRODUCES_DEFINITIONS and not is_call
+
+    def starts_assignment(self, index: int) -> bool:
+        upcoming = self.rest[index : index + 16]
+        equals = next((at for at, token in enumerate(upcoming) if token.kind == "="), None)
+        if equals is None:
+            return False
+        left = upcoming[:equals]
+        return len(assigned_names(left)) == 1 or read_head(upcoming[: equals + 1]) is not None
+
+    def line(self, *stops: str) -> list[Token]:
+        """Take the rest of a statement, which runs on over a line break beside an operator."""
+        index, has_equals = 0, False
+        while index < len(self.rest):
+            token = self.rest[index]
+            if token.kind == ";" or token.text in stops or self.at_definitions(index):
+                break
+            if token.text in (",", "and") and (has_equals or token.text == ","):
+                is_unpacking = not has_equals and self.language in ("python", "matlab")
+                following = self.rest[index + 1 : index + 2]
+                ends = following and (
+                    following[0].kind == "newline" or self.at_definitions(index + 1)
+                )
+                if ends or (self.starts_assignment(index + 1) and not is_unpacking and has_equals):
+                    if token.text == "and":
+                        self.rest = self.rest[:index] + self.rest[index + 1 :]
+                    break
+            if token.kind == "newline" and not self.continues_over(index):
+                break
+            has_equals |= token.kind in ("=", "SIGN", "TIMES", "^")
+            index = closing(self.rest, index) + 1 if token.kind in OPENERS else index + 1
+        return [token for token in self.take(index) if token.kind != "newline"]
+
+    def continues_over(self, index: int) -> bool:
+        following = next((t for t in self.rest[index:] if t.kind != "newline"), None)
+        if following is None or index == 0:
+            return following is not None
+        if self.rest[index - 1].kind in _JOINS_LINES or following.kind in _JOINS_LINES:
+            return True
+        if self.language == "latex":
+            return not self.starts_assignment(self.rest.index(following, index))
+        return following.kind == "COLON"
+
+    def statement(self) -> Statement:
+        column, position = self.column(), self.rest[0].position
+        while self.peek() in ("const", "let", "var", "export", "Let") and len(self.rest) > 1:
+            self.take(1)
+        self.respell_arrow_assignment()
+        if head := read_head(self.rest):
+            self.take(head.length)
+            body = self.body(column) if head.has_block else [self.result(position)]
+            if head.output:
+                body.append(Statement("result", position, [Token("WORD", head.output, position)]))
+            if head.has_block and self.peek() == "end":
+                self.take(1)
+            return Statement("define", position, head=head, body=body)
+        if self.peek() == "for":
+            return self.loop(column)
+        if self.peek() == "if":
+            return self.conditional(column)
+        if self.peek() == "return":
+            self.take(1)
+            return self.result(position)
+        return self.assignment_or_result(position)
+
+    def respell_arrow_assignment(self) -> None:
+        """R's `a <- b`. Anywhere but at the start of a statement, x<-1 is a comparison."""
+        texts = [token.text for token in self.rest[1:3]]
+        if self.language == "r" and texts == ["<", "-"]:
+            self.rest = [self.rest[0], Token("=", "=", self.rest[1].position), *self.rest[3:]]
+
+    def result(self, position: int) -> Statement:
+        return Statement("result", position, self.line())
+
+    def assignment_or_result(self, position: int) -> Statement:
+        stops = ("else",) if self.language == "r" and self.inside_if else ()
+        tokens = self.line(*stops)
+        if not tokens:
+            raise refusal("Something is missing", position)
+        split = find_outside_brackets(tokens, "=", "+=", "-=", "*=", "/=")
+        if split is None:
+            return Statement("result", position, tokens)
+        left, sign, value = tokens[:split], tokens[split], tokens[split + 1 :]
+        names = assigned_names(left)
+        if not names:
+            advice = "Give a function to minimise. To solve a = b, minimise (a - b)^2."
+            raise refusal("This is an equation, not a function: there is =", sign.position, advice)
+        if sign.kind == "UPDATE":
+            operator = ("SIGN" if sign.text[0] in "+-" else "TIMES", sign.text[0])
+            value = _made_up(sign.position, left, operator, ("OPEN", "("), value, (")", ")"))
+        elif len(names) > 1:
+            value = _made_up(sign.position, ("OPEN", "("), value, (")", ")"))
+        return Statement("assign", position, value, names)
+
+    def body(self, column: int) -> list[Statement]:
+        """A block in braces, under an indent, or up to `end`; or else a single statement."""
+        if self.language == "python" and self.peek() == ":":
+            self.take(1)
+            if self.peek() == "\n":
+                return self.statements(deeper_than=column)
+        elif self.language == "matlab":
+            return self.statements()
+        self.skip_separators()
+        if self.peek() == "{":
+            inside = self.take(closing(self.rest, 0) + 1)[1:-1]
+            return _Reader(inside, self.text, self.language).all_statements()
+        return [self.statement()] if self.rest else []
+
+    def all_statements(self) -> list[Statement]:
+        found = self.statements()
+        if self.rest:
+            raise refusal(f"Unexpected {self.peek()}", self.rest[0].position)
+        return found
+
+    def header(self) -> list[Token]:
+        """What follows `for` or `if`, up to its block."""
+        self.take(1)
+        if self.language not in ("python", "matlab") and self.peek() == "(":
+            return self.take(closing(self.rest, 0) + 1)[1:-1]
+        return self.line(":" if self.language == "python" else ",")
+
+    def loop(self, column: int) -> Statement:
+        position = self.rest[0].position
+        header = [token for token in self.header() if token.text not in ("let", "const", "var")]
+        parts = split_outside_brackets(header, ";")
+        split = find_outside_brackets(parts[0], "in", "of", "=")
+        names = assigned_names(header[:split]) if split else ()
+        if not split or not names:
+            raise refusal("Cannot read the loop", position, "Write for i in range(n): ...")
+        source = header[split + 1 :]
+        if len(parts) > 1:
+            source = _counted_range(parts[0][split + 1 :], parts[1:], names[0], position)
+        loop = Statement("for", position, source, names, body=self.body(column))
+        if self.peek() == "end":
+            self.take(1)
+        return loop
+
+    def conditional(self, column: int) -> Statement:
+        position, was_inside_if = self.rest[0].position, self.inside_if
+        branch = Statement("if", position, self.header())
+        self.inside_if = True
+        branch.body = self.body(column)
+        self.inside_if = was_inside_if
+        self.skip_separators()
+        belongs_here = bool(self.rest) and (self.language != "python" or self.column() == column)
+        if belongs_here and self.peek() in ("elif", "elseif"):
+            branch.otherwise = [self.conditional(column)]
+            return branch
+        if belongs_here and self.peek() == "else":
+            self.take(1)
+            branch.otherwise = self.body(column)
+        if self.peek() == "end":
+            self.take(1)
+        return branch
+
+
+def _counted_range(
+    first: list[Token], clauses: list[list[Token]], counter: str, position: int
+) -> list[Token]:
+    """The values of `for (i = first; i < limit; i++)`, as first:last."""
+    test, update = clauses[0], "".join(token.text for token in clauses[-1])
+    start = [token.text for token in test[:2]]
+    counts_up = update in (f"{counter}++", f"{counter}+=1", f"++{counter}")
+    if start not in ([counter, "<"], [counter, "<="]) or not counts_up:
+        raise refusal("Cannot read the loop", position, "Write for (let i = 0; i < n; i++).")
+    last = _made_up(position, test[2:], ("SIGN", "-"), ("NUMBER", "1" if start[1] == "<" else "0"))
+    return _made_up(position, first, ("COLON", ":"), last)
+
+
+def _with_definitions(main: list[Statement], definitions: list[Statement]) -> list[Statement]:
+    """Move what follows `where` ahead of the formula that uses it."""
+    for definition in definitions:
+        if definition.kind not in ("assign", "define"):
+            advice = "After where, write values such as a = 2. Set the bounds separately."
+            raise refusal("Cannot read the definition", definition.position, advice)
+    if main[-1].kind == "define":
+        main[-1].body[:0] = definitions
+        return main
+    return [*main[:-1], *definitions, main[-1]]
