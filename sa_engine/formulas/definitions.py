@@ -158,6 +158,8 @@ def _assign(statement: Statement, value: Node, scope: Scope) -> None:
     names = statement.names
     if len(names) == 1:
         scope.values[names[0]] = value
+        if names[0] == "n" and value.kind == "number":
+            scope.context.fixes_n_at = statement.position
     elif value.kind == "list" and len(value.children) == len(names):
         scope.values.update(zip(names, value.children, strict=True))
     elif value.kind == "point":  # x, y = v

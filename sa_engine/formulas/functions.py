@@ -188,10 +188,10 @@ def _loop(name: str, written: list[Node], scope: Scope) -> Node | None:
         return loops.resolve_iterators(operation, written[0], written[1:], scope)
     if body.kind == "generator":
         return loops.resolve_generator(body, operation, scope)
-    if not body.contains("generator", "keyword") and not _has_iterator(body):
-        if counter := loops.unbound_counter([body], scope):
-            indices = loops.every_index(body.position, scope)
-            return loops.over_counter(operation, counter, indices, body, scope)
+    binds_counters = body.contains("generator", "keyword") or _has_iterator(body)
+    if not binds_counters and (counter := loops.unbound_counter([body], scope)):
+        indices = loops.every_index(body.position, scope)
+        return loops.over_counter(operation, counter, indices, body, scope)
     return None
 
 

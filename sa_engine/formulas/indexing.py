@@ -46,9 +46,8 @@ def resolve_index(node: Node, scope: Scope) -> Node:
     inner.values["end"] = length_of(vector)
     if index.kind == "colons" and all(part is NOTHING for part in index.children):
         return vector
-    if node.value == "[":
-        if (picked := _square_bracket_index(vector, index, inner)) is not None:
-            return element(vector, picked)
+    if node.value == "[" and (picked := _square_bracket_index(vector, index, inner)):
+        return element(vector, picked)
     picked = meaning.resolve(index, inner)
     if picked.contains("point", "axis") and not picked.contains("reduce"):
         raise refusal("An index cannot depend on the variables", index.position)

@@ -15,7 +15,7 @@ from sa_engine.formulas.tree import Node, combine
 NOTHING = Node("nothing")  # an optional part that was left out
 COMMA_ADVICE = "For a decimal, write 0.5 and not 0,5; write thousands without commas."
 _ADVICE = {
-    ",": COMMA_ADVICE,
+    ",": f"{COMMA_ADVICE} Bounds are set separately.",
     "=": "Give a function to minimise, not an equation. To compare, write ==.",
     "...": "Write the terms out, or use a sum such as sum(x^2).",
     "'": "Transposes and derivatives are not read. For x'*x, write sum(x.^2).",

@@ -1,5 +1,6 @@
 """Settles what juxtaposition means: implicit products, `sin 2x`, and the reach of a sum sign."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from sa_engine.formulas import functions, loops, meaning
@@ -18,7 +19,8 @@ class Factor(NamedTuple):
 def _factors(term: Node) -> list[Factor]:
     if term.kind != "term":
         return [Factor("", False, term)]
-    return [Factor(*joint, node) for joint, node in zip(term.value, term.children, strict=True)]
+    pairs = zip(term.value, term.children, strict=True)
+    return [Factor(operator, is_negated, node) for (operator, is_negated), node in pairs]
 
 
 def _term(factors: list[Factor]) -> Node:
@@ -35,10 +37,11 @@ def _base(node: Node) -> Node:
 def resolve_sum(node: Node, scope: Scope) -> Node:
     signs, terms = node.value, list(node.children)
     for index, term in enumerate(terms):
-        if term.kind == "term" and any(child.kind == "big" for child in term.children):
-            if widened := _widen_sum_sign(term, signs[index + 1 :], terms[index + 1 :], scope):
-                signs, terms = signs[: index + 1], [*terms[:index], widened]
-                break
+        if term.kind != "term" or not any(child.kind == "big" for child in term.children):
+            continue
+        if widened := _widen_sum_sign(term, signs[index + 1 :], terms[index + 1 :], scope):
+            signs, terms = signs[: index + 1], [*terms[:index], widened]
+            break
     resolved = [meaning.resolve(term, scope) for term in terms]
     return resolved[0] if len(resolved) == 1 else combine("add", *resolved, value=signs)
 
@@ -61,8 +64,8 @@ def _widen_sum_sign(term: Node, signs: str, later: list[Node], scope: Scope) -> 
 
 def resolve_term(node: Node, scope: Scope) -> Node:
     factors = _factors(node)
-    for before, factor in zip(factors, factors[1:], strict=False):
-        _check_neighbours(before, factor)
+    for before, factor in pairwise(factors):
+        _check_neighbours(before.node, factor)
     product: list[Node] = []
     while factors:
         first = factors[0]
@@ -94,31 +97,36 @@ def _operate(operator: str, left: Node, right: Node, scope: Scope) -> Node:
     return call("mod", left, right)
 
 
-def _check_neighbours(before: Factor, factor: Factor) -> None:
-    left, right = before.node, factor.node
-    exponent = left.children[1] if left.kind == "power" else None
-    if exponent and exponent.kind == "signed":
-        exponent = exponent.children[0]
-    if factor.operator == "/" and right.kind == "number":
-        if exponent and exponent.kind == "number" and exponent.value == 1:
-            if left.children[0].kind != "number":
-                advice = "For a fractional power, write x^(1/2)."
-                raise refusal("Cannot tell where the power ends", exponent.position, advice)
+def _check_neighbours(left: Node, factor: Factor) -> None:
+    right = factor.node
+    if left.kind == "power":
+        _check_end_of_power(left, factor)
     if factor.operator or left.kind in ("function", "big"):
         return
     is_exponential = right.kind == "power" and unwrapped(right.children[1]).kind != "number"
     if _base(right).kind == "number" and (left.kind == "number" or not is_exponential):
         advice = "For a power write x^2 (superscripts get lost in pasting); for a product, x*2."
         raise refusal("A number follows a value with no operator", right.position, advice)
-    if left.kind == "number" and right.kind == "fraction":
-        if all(unwrapped(part).kind == "number" for part in right.children):
-            advice = "Put + or * between the number and the fraction."
-            raise refusal("This may be a mixed number", left.position, advice)
-    if exponent and _is_exponential(left) and exponent.kind in ("number", "name"):
-        width = len(exponent.value if exponent.kind == "name" else f"{exponent.value:g}")
-        if _base(right).kind == "name" and right.position == exponent.position + width:
-            advice = "Write e^(2x), or e^2 * x."
-            raise refusal("Cannot tell where the power ends", exponent.position, advice)
+    kinds = [left.kind, right.kind, *(unwrapped(part).kind for part in right.children)]
+    if kinds == ["number", "fraction", "number", "number"]:
+        advice = "Put + or * between the number and the fraction."
+        raise refusal("This may be a mixed number", left.position, advice)
+
+
+def _check_end_of_power(power: Node, following: Factor) -> None:
+    """x^1/2 and e^2x follow the rules of precedence, but hardly ever mean what those say."""
+    base, exponent = power.children
+    exponent = exponent.children[0] if exponent.kind == "signed" else exponent
+    if exponent.kind not in ("number", "name"):
+        return
+    problem, right = "Cannot tell where the power ends", following.node
+    is_fraction = following.operator == "/" and right.kind == "number"
+    if is_fraction and exponent.value == 1 and base.kind != "number":
+        raise refusal(problem, exponent.position, "For a fractional power, write x^(1/2).")
+    width = len(exponent.value if exponent.kind == "name" else f"{exponent.value:g}")
+    touches = right.position == exponent.position + width
+    if _is_exponential(power) and touches and _base(right).kind == "name":
+        raise refusal(problem, exponent.position, "Write e^(2x), or e^2 * x.")
 
 
 def _is_exponential(node: Node) -> bool:
@@ -143,10 +151,10 @@ def _next_value(factors: list[Factor], scope: Scope) -> tuple[Node, list[Factor]
 def _reach_of_sum_sign(big: Node, rest: list[Factor], scope: Scope) -> int:
     counter = loops.counter_of(big, tuple(factor.node for factor in rest), scope)
     for index, factor in enumerate(rest[1:], start=1):
-        if factor.node.kind == "big" and counter not in free_names(_term(rest[index:])):
-            if rest[index - 1].node.kind != "big":
-                rest = rest[:index]
-                break
+        starts_another = factor.node.kind == "big" and rest[index - 1].node.kind != "big"
+        if starts_another and counter not in free_names(_term(rest[index:])):
+            rest = rest[:index]
+            break
     if big.value == "prod" and len(rest) > 1 and counter not in free_names(rest[-1].node):
         advice = "Put brackets around what is multiplied, and other factors in front."
         raise refusal("Cannot tell where the product ends; it starts", big.position, advice)

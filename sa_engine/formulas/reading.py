@@ -90,6 +90,9 @@ def _read(statements: list[Statement], context: Context, dim: int | None) -> Rea
         advice = "Use x, y, z or x1, x2, ..., not both. If superscripts were lost, write x^2."
         raise refusal("x is used as a vector, beside another variable", axes[0].position, advice)
     any_dim = tree.contains("dimension") or (is_vector and _uses_whole_point(tree))
+    if any_dim and context.fixes_n_at is not None:
+        advice = "In a vector form n is the dimension: set that instead, or use another letter."
+        raise refusal("n is given a value", context.fixes_n_at, advice)
     least = max([context.least_dim, *(node.value + 1 for node in axes)])
     if any_dim and dim is None:
         expression, dim = _expand_smallest(tree, max(least, DEFAULT_DIM), is_vector)

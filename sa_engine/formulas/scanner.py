@@ -166,7 +166,8 @@ def _tokens(text: str, offset: int) -> list[Token]:
 
 def _symbol(spelling: str, position: int) -> list[Token]:
     if spelling in _SYMBOLS:
-        return [Token(*_SYMBOLS[spelling], position)]
+        kind, text = _SYMBOLS[spelling]
+        return [Token(kind, text, position)]
     if spelling[0] == "\\" and spelling[1:].isalpha() and spelling.isascii():
         if spelling in ("\\int", "\\lim", "\\partial", "\\over", "\\pm", "\\xi"):
             raise refusal(f"{spelling} cannot be used", position)

@@ -25,6 +25,7 @@ class Context:
     has_computed_index: bool = False
     axis_names: tuple[str, ...] = ()  # from a head
     least_dim: int = 1
+    fixes_n_at: int | None = None  # where the text sets n to a number
     work: int = 0
 
     def spend(self, amount: int, position: int) -> None:

@@ -33,7 +33,11 @@ class Statement:
 
 
 def read_statements(tokens: list[Token], text: str, language: str) -> list[Statement]:
-    return _Reader(tokens, text, language).all_statements()
+    statements = _Reader(tokens, text, language).all_statements()
+    kinds = [statement.kind for statement in statements]
+    if kinds[:1] == ["result"] and set(kinds[1:]) == {"assign"} and language in ("plain", "latex"):
+        return _with_definitions(statements[:1], statements[1:])  # a x^2, a = 2
+    return statements
 
 
 def _made_up(position: int, *parts: tuple[str, str] | list[Token]) -> list[Token]:

@@ -184,6 +184,8 @@ class _Typesetter:
         name, arguments = node.value, [self.latex(child) for child in node.children]
         if name in _ENCLOSURES:
             opening, closing = _ENCLOSURES[name]
+            if name == node.children[0].value == "abs":  # or it would look like a norm
+                arguments[0] = _bracketed(arguments[0])
             return f"{opening}{arguments[0]}{closing}"
         if name == "log":
             return rf"\log_{{{arguments[1]}}}{_bracketed(arguments[0])}"

@@ -46,6 +46,8 @@ def classify(tokens: list[Token], names: Names) -> list[Token]:
         if token.kind == "WORD" and before[-1:] == ["."]:
             if token.text not in _METHODS:
                 advice = "Attributes are not part of a formula. To multiply, write *."
+                if token.text in ("reduce", "map", "forEach"):
+                    advice = "Write a for loop, or a sum such as sum(x^2)."
                 raise refusal(f"Cannot read .{token.text[:30]}", token.position, advice)
             classified.append(token._replace(kind="METHOD"))
         elif token.kind == "WORD":
@@ -199,6 +201,8 @@ def _is_index(inside: list[Token], bracket: str, names: Names) -> bool:
     allowed = {*names.counters, *known.COUNTERS, *known.DIMENSION_NAMES, "end"}
     if bracket == "[":
         allowed |= names.values - names.vectors
+    elif len(inside) > 1 and not any(token.kind == "NAME" for token in inside):
+        return False  # nobody writes x(1 + 2) for the third coordinate
     for token in inside:
         is_fraction = token.kind == "NUMBER" and not token.text.isdigit()
         is_variable = token.kind == "NAME" and token.text not in allowed
