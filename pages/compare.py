@@ -2,13 +2,11 @@
 
 from functools import partial
 
-import streamlit as st
-
 from sa_ui import session, stage
 from sa_ui.controls import comparing, panels
 from sa_ui.controls.cities import city_picker
 from sa_ui.controls.widgets import control, folded, switch
-from sa_ui.results import open_clicked_cell, show_results
+from sa_ui.results import choose_cell, show_results
 
 settings = session.open_page("compare")
 
@@ -32,6 +30,4 @@ with panels.controls_area():
         folded("Dimensions, start and formula", panels.problem_options)
 
 switch("experiment")
-view = stage.show(on_click=lambda chart, x, y, *_: st.session_state.update(cell=(x, y)))
-open_clicked_cell(view)
-show_results(view)
+stage.show(on_click=choose_cell, below=show_results)

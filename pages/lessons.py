@@ -19,8 +19,8 @@ titles = {id: f"{number}. {lessons[id].title}" for number, id in enumerate(lesso
 words, experiment = st.columns([1, 2.5], gap="medium")
 with words, st.container(key="lesson-large" if session.current().settings.present else "lesson"):
     row = st.container(horizontal=True, gap="xsmall", wrap=False)
-    row.selectbox("Lesson", titles, format_func=titles.get, label_visibility="collapsed", filter_mode=None,
-                  **bound("lesson-choice", place.lesson, partial(classroom.go_to, lessons)))  # fmt: skip
+    shown = bound("lesson-choice", place.lesson, partial(classroom.go_to, lessons))
+    row.selectbox("Lesson", list(titles), 0, titles.__getitem__, label_visibility="collapsed", **shown)
     with row.popover("Own", help="Load lessons that you have written."):
         st.file_uploader("Lesson files", key="own", accept_multiple_files=True, max_upload_size=1)
         st.caption(
@@ -41,4 +41,4 @@ with experiment:
             "Make your prediction first. The experiment will run here.", width="content"
         )
     else:
-        stage.show_more(stage.show())
+        stage.show()

@@ -33,8 +33,4 @@ with panels.controls_area():
         folded("Kind of step", panels.step_options)
 
 switch("view")
-charts, words = st.columns([3.3, 1], gap="medium")
-words.container(key="explanation").markdown(SAMPLING[settings.view])
-with charts:
-    view = stage.show()
-stage.show_more(view)
+stage.show(beside=SAMPLING[settings.view])

@@ -129,7 +129,7 @@ class Chain:
     def running(self) -> bool:
         return self.state.stop == RUNNING
 
-    def record(self, steps: np.ndarray, **options: Any) -> Recorder:
+    def record(self, steps: np.ndarray | range, **options: Any) -> Recorder:
         """Write down these steps, which lie ahead, as `advance` reaches them."""
         self.recorder = new_recorder(self.walker, steps, **options)
         self.state.mark = self.state.row = 0

@@ -11,14 +11,15 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.extending import overload_method, register_jitable
+from numba.core import cgutils
+from numba.extending import intrinsic, overload_method, register_jitable
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
 # Reference counting would halve the speed. Without it, compiled code cannot allocate arrays.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 
 def _cache_folder() -> Path:
@@ -74,5 +75,24 @@ def _expose(cls: type, name: str) -> None:
     def choose(self: Any, *arguments: Any) -> Any:
         return getattr(self.instance_class, name, None)
 
-    options = {"forceinline": True, **_OPTIONS}
-    overload_method(numba.types.BaseNamedTuple, name, jit_options=options, strict=False)(choose)
+    options: dict[str, Any] = {"jit_options": {"forceinline": True, **_OPTIONS}, "strict": False}
+    overload_method(numba.types.BaseNamedTuple, name, **options)(choose)
+
+
+@intrinsic
+def call_python(typing_context: Any, address: Any) -> Any:
+    """In a kernel, call the Python function with this id() for a float. Its errors pass through."""
+
+    def write_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        python = context.get_python_api(builder)
+        gil = python.gil_ensure()
+        result = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), [])
+        with builder.if_then(cgutils.is_null(builder, result), likely=False):
+            python.gil_release(gil)
+            context.call_conv.return_exc(builder)
+        value = python.float_as_double(result)
+        python.decref(result)
+        python.gil_release(gil)
+        return value
+
+    return numba.float64(address), write_call

@@ -4,6 +4,7 @@ import copy
 import inspect
 import math
 import random
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,11 +12,12 @@ from typing import Any
 import numpy as np
 
 from sa_engine.box import MAX_START_ATTEMPTS, Bounds, BoxProblem, axes_in, checked_bounds
-from sa_engine.compiled import kernel
 from sa_engine.errors import InputError
-from sa_engine.proposals import pick_neighbour
-from sa_engine.randomness import FOR_START, FOR_STEPS, new_stream, seed_stream, uniform
-from sa_engine.walker import ANYWHERE, OUTSIDE, UNDEFINED, Problem, Walker
+from sa_engine.formulas.expression import Constant
+from sa_engine.formulas.program import compile_program
+from sa_engine.point_walker import new_point_walker
+from sa_engine.randomness import FOR_START, FOR_STEPS
+from sa_engine.walker import ANYWHERE, UNDEFINED, Problem, Walker
 
 
 def _energy_of(function: Callable[[Any], Any], state: Any) -> float:
@@ -29,12 +31,78 @@ def _energy_of(function: Callable[[Any], Any], state: Any) -> float:
     return energy if math.isfinite(energy) else UNDEFINED
 
 
-class _PythonWalker:
+@dataclass(frozen=True, eq=False)
+class Custom(Problem):
+    """Any state. `neighbour(state, rng)` gets its own copy and a `random.Random`.
+
+    It returns the neighbour, or changes the copy and returns nothing. Its moves should be
+    symmetric. `start` is a state, or a function of `rng` that draws one.
+    """
+
+    energy: Callable[[Any], float]
+    neighbour: Callable[[Any, random.Random], Any]
+    start: Any = None
+    copy: Callable[[Any], Any] = copy.deepcopy  # list.copy is far quicker for a flat list
+
+    compiled = False
+    runs_python = True
+
+    def __post_init__(self) -> None:
+        if not callable(self.energy):
+            raise InputError("energy must be a function of the state.")
+        try:
+            inspect.signature(self.neighbour).bind("state", "rng")
+        except TypeError:
+            raise InputError(
+                "neighbour must be a function of (state, rng). Draw from rng, a random.Random, "
+                "so that a seed repeats the run."
+            ) from None
+
+    def default_proposal(self) -> None:
+        return None
+
+    def walker(self, proposal: Any, start: Any) -> Walker:
+        if proposal is not None:
+            raise InputError("Leave proposal out: this problem's neighbour function is its own.")
+        if start is None and self.start is None:
+            raise InputError("Give a start: a state, or a function of rng that draws one.")
+        return _StateWalker(self, self.start if start is None else start)
+
+
+class _StateWalker:
     """States are never changed once made, so keeping one is keeping a reference."""
 
-    x: Any
-    trial: Any
-    best_x: Any
+    def __init__(self, problem: Custom, start: Any) -> None:
+        self.problem, self.start = problem, start
+
+    def restart(self, seed: int) -> float:
+        self.rng = random.Random(4 * seed + FOR_START)
+        drawn = callable(self.start)
+        for _ in range(MAX_START_ATTEMPTS if drawn else 1):
+            self.x = self.problem.copy(self.start(self.rng) if drawn else self.start)
+            energy = _energy_of(self.problem.energy, self.x)
+            if math.isfinite(energy):
+                break
+        self.keep_best()
+        self.rng = random.Random(4 * seed + FOR_STEPS)
+        return energy
+
+    def propose(self, reach: float) -> float:
+        if reach != ANYWHERE:
+            own_copy = self.problem.copy(self.x)
+            returned = self.problem.neighbour(own_copy, self.rng)
+            self.trial = own_copy if returned is None else returned
+        elif callable(self.problem.start):
+            self.trial = self.problem.copy(self.problem.start(self.rng))
+        else:
+            raise InputError("Restarts need a start that is a function of rng, to draw new states.")
+        return _energy_of(self.problem.energy, self.trial)
+
+    def draw_threshold(self) -> float:
+        return self.rng.random()
+
+    def new_rows(self, count: int) -> np.ndarray:
+        return np.empty(count, object)
 
     def log_hastings(self, reach: float) -> float:
         return 0.0
@@ -68,132 +136,25 @@ class _PythonWalker:
 
 
 @dataclass(frozen=True, eq=False)
-class Custom(Problem):
-    """Any state. `neighbour(state, rng)` gets its own copy and a `random.Random`.
-
-    It returns the neighbour, or changes the copy and returns nothing. Its moves should be
-    symmetric. `start` is a state, or a function of `rng` that draws one.
-    """
-
-    energy: Callable[[Any], float]
-    neighbour: Callable[[Any, random.Random], Any]
-    start: Any = None
-    copy: Callable[[Any], Any] = copy.deepcopy  # list.copy is far quicker for a flat list
-
-    compiled = False
-
-    def __post_init__(self) -> None:
-        if not callable(self.energy):
-            raise InputError("energy must be a function of the state.")
-        try:
-            inspect.signature(self.neighbour).bind("state", "rng")
-        except TypeError:
-            raise InputError(
-                "neighbour must be a function of (state, rng). Draw from rng, a random.Random, "
-                "so that a seed repeats the run."
-            ) from None
-
-    def default_proposal(self) -> None:
-        return None
-
-    def walker(self, proposal: Any, start: Any) -> Walker:
-        if proposal is not None:
-            raise InputError("Leave proposal out: this problem's neighbour function is its own.")
-        if start is None and self.start is None:
-            raise InputError("Give a start: a state, or a function of rng that draws one.")
-        return _StateWalker(self, self.start if start is None else start)
-
-
-class _StateWalker(_PythonWalker):
-    def __init__(self, problem: Custom, start: Any) -> None:
-        self.problem, self.start = problem, start
-
-    def restart(self, seed: int) -> float:
-        self.rng = random.Random(4 * seed + FOR_START)
-        drawn = callable(self.start)
-        for _ in range(MAX_START_ATTEMPTS if drawn else 1):
-            self.x = self.problem.copy(self.start(self.rng) if drawn else self.start)
-            energy = _energy_of(self.problem.energy, self.x)
-            if math.isfinite(energy):
-                break
-        self.keep_best()
-        self.rng = random.Random(4 * seed + FOR_STEPS)
-        return energy
-
-    def propose(self, reach: float) -> float:
-        if reach != ANYWHERE:
-            own_copy = self.problem.copy(self.x)
-            returned = self.problem.neighbour(own_copy, self.rng)
-            self.trial = own_copy if returned is None else returned
-        elif callable(self.problem.start):
-            self.trial = self.problem.copy(self.problem.start(self.rng))
-        else:
-            raise InputError("Restarts need a start that is a function of rng, to draw new states.")
-        return _energy_of(self.problem.energy, self.trial)
-
-    def draw_threshold(self) -> float:
-        return self.rng.random()
-
-    def new_rows(self, count: int) -> np.ndarray:
-        return np.empty(count, object)
-
-
-@dataclass(frozen=True, eq=False)
 class Function(BoxProblem):
     """A Python function of a NumPy array, in a box."""
 
     function: Callable[[np.ndarray], float]
     bounds: Bounds
 
-    compiled = False
+    runs_python = True
 
     def walker(self, proposal: Any, start: Any) -> Walker:
-        return _FunctionWalker(self, proposal, start)
+        """The walker of a formula, so it takes the same path, asking Python for each energy."""
+        walker = new_point_walker(self, compile_program(Constant(0.0), self.dim), proposal, start)
+        function, trial = self.function, walker.trial
 
+        def trial_energy() -> float:
+            return _energy_of(function, trial.copy())
 
-_seed_stream = kernel(seed_stream)
-_uniform = kernel(uniform)
-_pick_neighbour = kernel(pick_neighbour)
-
-
-class _FunctionWalker(_PythonWalker):
-    """Draws the same random numbers as the compiled walker, so it takes the same path."""
-
-    def __init__(self, problem: Function, proposal: Any, start: Any) -> None:
-        self.function, self.start = problem.function, problem.checked_start(start)
-        self.stream = new_stream()
-        axes = problem.axes_for(proposal)
-        drift, hastings = proposal.lean()
-        if hastings:
-            raise InputError("The Hastings correction is only available for formulas.")
-        moved, one_at_a_time = np.zeros(1, np.uint64), bool(proposal.one_at_a_time)
-        self.style = (moved, axes, self.stream, proposal.shape, one_at_a_time, drift)
-        self.x = np.zeros(problem.dim)
-
-    def restart(self, seed: int) -> float:
-        _seed_stream(self.stream, seed, FOR_START)
-        if len(self.start):
-            self.trial = self.start
-            energy = _energy_of(self.function, self.start.copy())
-        else:
-            draws = (self.propose(ANYWHERE) for _ in range(MAX_START_ATTEMPTS))
-            energy = next(filter(math.isfinite, draws), UNDEFINED)
-        self.accept()
-        self.keep_best()
-        _seed_stream(self.stream, seed, FOR_STEPS)
-        return energy
-
-    def propose(self, reach: float) -> float:
-        trial = self.trial = self.x.copy()
-        if not _pick_neighbour(self.x, trial, *self.style, reach):
-            return OUTSIDE
-        return _energy_of(self.function, trial.copy())
-
-    def draw_threshold(self) -> float:
-        return _uniform(self.stream)
-
-    def new_rows(self, count: int) -> np.ndarray:
-        return np.empty((count, len(self.x)))
+        # Compiled code holds only its address, so tie its life to one of the walker's arrays.
+        weakref.finalize(walker.moved, id, trial_energy)
+        return walker._replace(python_energy=id(trial_energy))
 
 
 def as_problem(problem: Any, bounds: Any = None, start: Any = None) -> Problem:

@@ -33,8 +33,10 @@ def diagnose(survey: Survey) -> dict[Symptom, str]:
 
     problem = survey.setup.problem
     if isinstance(problem, BoxProblem):
-        covered = float(np.max(np.ptp(rows.x, axis=0) / problem.sides))
-        if result.outside > 0.4 * result.steps:
+        covered = float(np.max(np.ptp(rows.x.T.copy(), axis=1) / problem.sides))
+        widths = survey.setup.proposal.widths(np.array(problem.bounds))
+        reach = float(np.max(widths / problem.sides) * np.median(totals["reach"]))
+        if result.outside > 0.4 * result.steps and reach > 0.1:  # not just a well by the wall
             found[Symptom.TOO_WIDE] = (
                 f"{result.outside / result.steps:.0%} of proposals fell outside the box. "
                 "Narrow the steps."

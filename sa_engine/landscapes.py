@@ -13,8 +13,7 @@ from sa_engine.formulas.expression import Apply, Op
 from sa_engine.formulas.program import compile_program
 from sa_engine.formulas.reading import MAX_DIM, Reading, read_formula
 from sa_engine.gallery import GALLERY
-from sa_engine.point_walker import PointWalker
-from sa_engine.randomness import new_stream
+from sa_engine.point_walker import PointWalker, new_point_walker
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,25 +64,7 @@ class Landscape(BoxProblem):
         return 0.3 + self.dim / 10 + instructions[-1] / 20
 
     def walker(self, proposal: Any, start: Any) -> PointWalker:
-        axes = self.axes_for(proposal)
-        registers = self.program.initial_registers.copy()
-        x, trial = registers.reshape(2, -1)[:, : self.dim]
-        drift, hastings = proposal.lean()
-        return PointWalker(
-            program=self.program,
-            registers=registers,
-            x=x,
-            trial=trial,
-            best_x=np.empty(self.dim),
-            moved=np.zeros(1, np.uint64),
-            stream=new_stream(),
-            start=self.checked_start(start),
-            axes=axes,
-            shape=proposal.shape,
-            one_at_a_time=bool(proposal.one_at_a_time),
-            drift=drift,
-            hastings=hastings,
-        )
+        return new_point_walker(self, self.program, proposal, start)
 
 
 def formula(

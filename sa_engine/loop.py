@@ -1,4 +1,4 @@
-"""Epochs of Metropolis steps. Numba compiles this; users' own problems run it as it stands."""
+"""Epochs of Metropolis steps. Numba compiles this; users' own states run it as it stands."""
 
 import math
 from typing import NamedTuple

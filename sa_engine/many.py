@@ -89,7 +89,7 @@ class Batch:
         return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
 
     def work(self, runs: range) -> int:
-        if self.setup.problem.compiled:
+        if not self.setup.problem.runs_python:
             walker, ladder = self.setup.new_walker()
             arguments = (walker, self.recorder, ladder, self.plan, new_state(compiled=True))
             ends = (self.states, self.x, self.best_x)
@@ -110,7 +110,7 @@ class Batch:
             self.halt[0] = True
         if chain.running:
             chain.state.stop = INTERRUPTED
-        self.states[run] = tuple(vars(chain.state).values())
+        self.states[run] = tuple(getattr(chain.state, name) for name in STATE_FIELDS.names or ())
         chain.walker.write_current(self.x, run)
         chain.walker.write_best(self.best_x, run)
 
@@ -177,15 +177,14 @@ def run_many(
         raise InputError("snapshots must be steps in rising order, counted from 1.")
 
     batch = Batch(setup, seeds_from(checked_seed(seed), runs), steps)
-    compiled = setup.problem.compiled
-    tasks = batch.tasks(at_least=4 * workers if compiled else runs)
+    threaded = not setup.problem.runs_python
+    tasks = batch.tasks(at_least=4 * workers if threaded else runs)
     with (
         ThreadPoolExecutor(min(workers, 256)) as pool,
         tqdm(total=runs, unit="run", disable=not progress) as bar,
     ):
         try:
-            # Threads cannot speed up a user's Python, and it may not be safe on them.
-            for count in (pool.map if compiled else map)(batch.work, tasks):
+            for count in (pool.map if threaded else map)(batch.work, tasks):
                 bar.update(count)
         except KeyboardInterrupt:
             batch.halt[0] = True

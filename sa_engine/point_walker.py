@@ -1,15 +1,15 @@
-"""The compiled walker for a formula in a box."""
+"""The compiled walker for a point in a box."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sa_engine.box import MAX_START_ATTEMPTS
-from sa_engine.compiled import copy_into, inline_methods
+from sa_engine.box import MAX_START_ATTEMPTS, BoxProblem
+from sa_engine.compiled import call_python, copy_into, inline_methods
 from sa_engine.formulas.evaluator import Program, adopt_trial, evaluate_trial
 from sa_engine.proposals import WIDTH, pick_anywhere, pick_neighbour
-from sa_engine.randomness import FOR_START, FOR_STEPS, seed_stream, uniform
+from sa_engine.randomness import FOR_START, FOR_STEPS, new_stream, seed_stream, uniform
 from sa_engine.walker import ANYWHERE, OUTSIDE, UNDEFINED, WALKER_METHODS
 
 
@@ -28,6 +28,7 @@ class PointWalker(NamedTuple):
     one_at_a_time: bool
     drift: float
     hastings: bool
+    python_energy: int  # the id() of a user's function to call instead of the program, or 0
 
     def restart(self, seed: int) -> float:
         seed_stream(self.stream, seed, FOR_START)
@@ -58,6 +59,8 @@ class PointWalker(NamedTuple):
         return self.trial_energy() if inside else OUTSIDE
 
     def trial_energy(self) -> float:
+        if self.python_energy:
+            return call_python(self.python_energy)  # type: ignore[call-arg]
         energy = evaluate_trial(self.program, self.registers, self.moved[0])
         return energy if math.isfinite(energy) else UNDEFINED
 
@@ -106,3 +109,26 @@ class PointWalker(NamedTuple):
 
     def memory(self) -> tuple[np.ndarray, ...]:
         return self.registers, self.best_x, self.moved, self.stream
+
+
+def new_point_walker(problem: BoxProblem, program: Program, proposal: Any, start: Any) -> PointWalker:
+    axes = problem.axes_for(proposal)
+    registers = program.initial_registers.copy()
+    x, trial = registers.reshape(2, -1)[:, : problem.dim]
+    drift, hastings = proposal.lean()
+    return PointWalker(
+        program=program,
+        registers=registers,
+        x=x,
+        trial=trial,
+        best_x=np.empty(problem.dim),
+        moved=np.zeros(1, np.uint64),
+        stream=new_stream(),
+        start=problem.checked_start(start),
+        axes=axes,
+        shape=proposal.shape,
+        one_at_a_time=bool(proposal.one_at_a_time),
+        drift=drift,
+        hastings=hastings,
+        python_energy=0,
+    )

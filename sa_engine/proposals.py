@@ -1,7 +1,7 @@
 """How a point picks its neighbour. A new proposal is a class and a branch of `_jump`."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -116,7 +116,7 @@ def pick_neighbour(
 
     `moved[0]` gets the one axis in which the two differ, or len(x) for all of them.
     """
-    dim = np.uint64(len(x))  # unsigned indices are quicker
+    dim: Any = np.uint64(len(x))  # unsigned indices are quicker
     if reach == ANYWHERE:
         pick_anywhere(trial, moved, axes, stream)
         return True
@@ -125,7 +125,8 @@ def pick_neighbour(
             trial[moved[0]] = x[moved[0]]
         else:
             copy_into(trial, x)
-        axis = moved[0] = np.uint64(below(stream, dim))
+        axis: Any = np.uint64(below(stream, len(x)))
+        moved[0] = axis
         return _move(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
     moved[0], inside = dim, True
     for axis in range(dim):

@@ -52,7 +52,7 @@ def uniform(stream: np.ndarray) -> float:
 @inline
 def below(stream: np.ndarray, count: int) -> int:
     """A whole number from 0 to count - 1, for counts up to a million."""
-    return np.int64(((random_bits(stream) >> np.uint64(20)) * np.uint64(count)) >> np.uint64(44))
+    return (int(np.int64(random_bits(stream) >> np.uint64(21))) * count) >> 43
 
 
 _TAIL = 3.654152885361009  # where a 256-layer ziggurat hands over to the bell curve's tail

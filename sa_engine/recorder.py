@@ -78,7 +78,7 @@ POINT_FIELDS = ("proposed", "x", "best_x")
 
 def new_recorder(
     walker: Walker,
-    steps: np.ndarray,
+    steps: np.ndarray | range,
     *,
     runs: int = 1,
     points: tuple[str, ...] = POINT_FIELDS,
@@ -86,8 +86,11 @@ def new_recorder(
 ) -> Recorder:
     """A recorder for these steps, in rising order, of each of `runs` runs."""
     rows = len(steps) * runs
-    marks = np.zeros(len(steps) + 1, np.int64)
-    marks[:-1] = steps
+    if isinstance(steps, range):  # made in one pass, since it can be as long as the run
+        marks = np.arange(steps.start, steps.stop + steps.step, steps.step)
+    else:
+        marks = np.append(steps, 0)
+    marks[-1] = 0
     return Recorder(
         marks=marks,
         epoch=np.empty(rows, np.int64),

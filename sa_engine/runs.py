@@ -55,11 +55,11 @@ def anneal(
 
 def _steps(chain: Chain) -> Iterator[Step]:
     # A user's own function may be slow, so it is never called ahead of the consumer.
-    compiled = chain.setup.problem.compiled
-    block = max(1, min(2048, _BLOCK_BYTES // chain.walker.new_rows(1).nbytes)) if compiled else 1
+    fitting = max(1, min(2048, _BLOCK_BYTES // chain.walker.new_rows(1).nbytes))
+    block = 1 if chain.setup.problem.runs_python else fitting
     while chain.running:
         until = chain.state.step + block
-        recorder = chain.record(np.arange(until - block, until) + 1)
+        recorder = chain.record(range(until - block + 1, until + 1))
         chain.advance(until)
         columns = (getattr(recorder, name)[: chain.state.row] for name in Step._fields)
         plain = (column.tolist() if column.ndim == 1 else column for column in columns)
@@ -89,18 +89,20 @@ def run(
     seed = checked_seed(seed)
     chain = Chain(setup, seed)
     # Counting back from the end keeps the last step among those recorded.
-    steps = np.arange((int(total) - 1) % every + 1, int(total) + 1, every)
-    point_bytes = len(POINT_FIELDS) * len(steps) * chain.walker.new_rows(1).nbytes
-    replayed = POINT_FIELDS if setup.problem.compiled and point_bytes > _MAX_POINT_BYTES else ()
-    recorder = chain.record(steps, points=() if replayed else POINT_FIELDS)
+    wanted = range((int(total) - 1) % every + 1, int(total) + 1, every)
+    point_bytes = len(POINT_FIELDS) * len(wanted) * chain.walker.new_rows(1).nbytes
+    too_many = point_bytes > _MAX_POINT_BYTES and not setup.problem.runs_python
+    replayed = POINT_FIELDS if too_many else ()
+    recorder = chain.record(wanted, points=() if replayed else POINT_FIELDS)
     _finish(chain, int(total), progress)
 
     rows = chain.state.row
+    steps = recorder.marks[:rows]
     columns = {name: getattr(recorder, name)[:rows] for name in Step._fields}
     for name in replayed:
-        columns[name] = ReplayedRows(steps[:rows], partial(_replay, setup, seed, name))
+        columns[name] = ReplayedRows(steps, partial(_replay, setup, seed, name))
     return Trace(
-        step=steps[:rows],
+        step=steps,
         **columns,
         seed=seed,
         start=chain.start,
@@ -111,7 +113,7 @@ def run(
 
 def _finish(chain: Chain, total: int, progress: bool) -> None:
     # Python sees Ctrl-C, and the bar moves, only between blocks.
-    block = 2**19 if chain.setup.problem.compiled else max(1, min(total // 200, 1000))
+    block = max(1, min(total // 100, 2000)) if chain.setup.problem.runs_python else 2**19
     bar = tqdm(total=total, unit="step", unit_scale=True) if progress else None
     try:
         while chain.running:

@@ -4,6 +4,7 @@ Each entry is a pure function of its key, so a viewer only ever gets what they w
 """
 
 import dataclasses
+import functools
 import sys
 import threading
 from collections.abc import Callable, Hashable
@@ -39,21 +40,20 @@ _entries: cachetools.LRUCache = cachetools.LRUCache(
 _guard = threading.Condition()
 
 
-def cached(function: Function) -> Function:
+@cachetools.cached(_entries, key=lambda key, make: key, condition=_guard)
+def once(key: Hashable, make: Callable[[], Any]) -> Any:
     """When a whole room asks for the same thing at once, one computes and the others wait."""
+    return make()
 
-    def key(*arguments: Hashable) -> Hashable:
-        return function.__module__, function.__qualname__, *arguments
 
-    return cast(Function, cachetools.cached(_entries, key=key, condition=_guard)(function))
+def cached(function: Function) -> Function:
+    @functools.wraps(function)
+    def remembering(*arguments: Hashable) -> Any:
+        return once((function, *arguments), lambda: function(*arguments))
+
+    return cast(Function, remembering)
 
 
 def recall(key: Hashable) -> Any:
     with _guard:
         return _entries.get(key)
-
-
-def remember(key: Hashable, value: Any) -> None:
-    with _guard:
-        if _entries.getsizeof(value) <= MAX_BYTES:
-            _entries[key] = value

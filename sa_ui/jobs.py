@@ -14,7 +14,6 @@ from sa_engine.experiments.experiment import Task
 from sa_engine.many import CORES
 from sa_ui.scenes.view import Work
 
-HEAVY = 1.5e7  # in simple steps: about a third of a second on one core
 MAX_WAITING = 100
 _ABANDONED_AFTER = 3.0  # seconds with nobody watching: the tab has closed or moved on
 
@@ -60,7 +59,10 @@ class Job:
             for done, future in enumerate(futures, start=1):
                 while not wait([future], timeout=0.25).done:
                     self.cancelled  # noqa: B018 (asking is what halts an abandoned job)
-                future.result()
+                if (error := future.exception()) is not None:
+                    for waiting in futures:
+                        waiting.cancel()
+                    raise error
                 self.progress = max(self.progress, done / len(futures))
             if self.cancelled:
                 return
@@ -99,7 +101,6 @@ def _take_turn(job: Job) -> None:
     except Exception as error:  # handed to the viewer's own thread
         if not job.cancelled:
             job.error = error
-        job.cancel()
     finally:
         with _guard:
             _queue.remove(job)

@@ -20,23 +20,25 @@ def _open_cell(view: View, *place: float) -> None:
     st.switch_page(page_file(page), query_params=link_parameters(page, settings))
 
 
-def open_clicked_cell(view: View) -> None:
-    place = st.session_state.pop("cell", None)
-    if place and view.open_cell:
-        _open_cell(view, *place)
+def choose_cell(chart: str, x: float, y: float, *_: float) -> None:
+    st.session_state["cell"] = (x, y)  # a callback cannot change the page
 
 
 def show_results(view: View) -> None:
+    clicked = st.session_state.pop("cell", None)
+    if clicked and view.open_cell:
+        _open_cell(view, *clicked)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.download_button("Table as CSV", lambda: table_csv(view.table), "anneal-lab.csv", "text/csv",
                         on_click="ignore", icon=":material/download:")  # fmt: skip
-    if view.open_cell:
-        # The same as clicking a cell, for those who use a keyboard.
+    if view.open_cell:  # the same as clicking a cell, for those who use a keyboard
         cells = list(np.ndindex(view.cell_counts))
         names = list(view.table[0])[: len(view.cell_counts)]
-        labels = {cell: ", ".join(f"{name} {values[name]:g}" for name in names) + f": {values['success']:.0%}"
-                  for cell, values in zip(cells, view.table, strict=True)}  # fmt: skip
-        cell = row.selectbox("Cell", cells, cells.index(view.best_cell), labels.get, width=300)
+        labels = [
+            ", ".join(f"{name} {cell[name]:g}" for name in names) + f": {cell['success']:.0%}"
+            for cell in view.table
+        ]
+        chosen = row.selectbox("Cell", labels, cells.index(view.best_cell), width=300)
         if row.button("Watch its typical run"):
-            _open_cell(view, *cell)
+            _open_cell(view, *cells[labels.index(chosen)])
     folded("Table", lambda: st.dataframe(view.table, hide_index=True))

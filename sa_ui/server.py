@@ -2,8 +2,9 @@
 
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from importlib import import_module
 from typing import Any
 
 from starlette.routing import Route
@@ -14,15 +15,15 @@ from sa_ui.assets import FILES, compressed, serve_asset
 engine_ready = threading.Event()
 
 
-def _serve_steps(request: Any) -> Any:
-    from sa_ui.exports.steps import serve_steps  # the engine loads after the server is up
-
-    return serve_steps(request)
+def _later(module: str, name: str) -> Callable[[Any], Any]:
+    """A handler that is imported when first used, so that the server is up before the engine."""
+    return lambda request: getattr(import_module(module), name)(request)
 
 
 ROUTES = [
     Route("/{prefix:path}anneal-assets/{version}/{name}", serve_asset),
-    Route("/{prefix:path}anneal-steps/{token}/steps.csv", _serve_steps),
+    Route("/{prefix:path}anneal-scenes/{page}/{slider}", _later("sa_ui.dragging", "serve_scene")),
+    Route("/{prefix:path}anneal-steps/{token}/steps.csv", _later("sa_ui.exports.steps", "serve_steps")),
 ]
 
 
@@ -54,7 +55,7 @@ def _open_browser() -> None:
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     # Faced with an unknown origin, Streamlit asks an outside host for this machine's address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     if not config.get_option("server.headless"):
         _open_browser()
     threading.Thread(target=_warm_up, daemon=True).start()

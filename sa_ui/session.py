@@ -1,5 +1,8 @@
 """One viewer's settings, kept in step with their link."""
 
+import math
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +15,9 @@ from sa_ui.settings.editing import edited
 from sa_ui.settings.kinds import Number
 from sa_ui.settings.links import first_settings, link_parameters, read_link
 from sa_ui.settings.values import Settings
+
+STAGE = "stage"  # the fragment that shows the view
+_LINK_DELAY = 1.0  # seconds
 
 
 @dataclass
@@ -33,6 +39,14 @@ class Session:
     notices: list[str] = field(default_factory=list)
     linked_step: int | None = None
     job: Job | None = None
+    shown: tuple[str, Settings] | None = None  # the page and settings of the picture
+    changed_at: float = -math.inf
+    address: Callable[[], tuple[str, dict[str, str]]] = lambda: ("", {})  # the link as it should be
+
+    def write_link(self) -> None:
+        self.link = _, parameters = self.address()
+        if st.query_params.to_dict() != parameters:
+            st.query_params.from_dict(parameters)
 
     @property
     def desk(self) -> Desk:
@@ -54,7 +68,9 @@ def current() -> Session:
 def link_is_new(path: str) -> bool:
     """Whether the address holds something that the app did not just put there."""
     parameters = st.query_params.to_dict()
-    return bool(parameters) and (path, parameters) != current().link
+    # Just after a change, the browser may still be sending the link from before it.
+    settled = time.monotonic() > current().changed_at + _LINK_DELAY
+    return settled and bool(parameters) and (path, parameters) != current().link
 
 
 def open_page(page: str) -> Settings:
@@ -76,7 +92,7 @@ def open_page(page: str) -> Settings:
     if session.desk_name not in session.desks:
         first = first_settings(page, session.desk_name).tuned()
         session.desks[session.desk_name] = Desk(first.but(present=session.presenting))
-    write_link(page, link_parameters(page, session.settings))
+    session.address = lambda: (page, link_parameters(page, session.settings))
     return session.settings
 
 
@@ -90,15 +106,9 @@ def linked_step() -> int | None:
     return None if value is None else int(value)
 
 
-def write_link(path: str, parameters: dict[str, str]) -> None:
-    if st.query_params.to_dict() != parameters:
-        st.query_params.from_dict(parameters)
-    current().link = (path, parameters)
-
-
 def change(**changes: Any) -> None:
     session = current()
-    session.notices, session.linked_step = [], None
+    session.notices, session.linked_step, session.changed_at = [], None, time.monotonic()
     for id, value in changes.items():
         setting = SETTINGS[id]
         if isinstance(setting, Number):

@@ -1,68 +1,104 @@
 """Works out the view for the viewer's settings and puts it on the page."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
 
 from sa_engine.errors import InputError
 from sa_ui import jobs, session, toolbar
-from sa_ui.cache import recall, remember
+from sa_ui.cache import once, recall
 from sa_ui.player.mount import mount
 from sa_ui.scenes.catalogue import view_for, view_key, work_for
-from sa_ui.scenes.view import View
-from sa_ui.settings.catalogue import SETTINGS, page_ids
-from sa_ui.settings.links import first_settings
+from sa_ui.scenes.stand_in import stand_in_for
+from sa_ui.scenes.view import HEAVY, View
+from sa_ui.settings.links import link_query
 from sa_ui.settings.values import Settings
 from sa_ui.text import as_text, pointing_at
-from sa_ui.waiting import wait_for
+from sa_ui.waiting import show_progress
 
-_PREVIEW_EVERY = 0.5  # seconds
+_PATIENCE = 0.7  # seconds to wait for a job before showing a progress bar instead
+_PREVIEW_EVERY = 0.7
 
 
-def show(on_click: Callable[..., None] | None = None) -> View:
+def show(
+    on_click: Callable[..., None] | None = None,
+    beside: str = "",
+    below: Callable[[View], None] | None = None,
+) -> None:
+    """`beside` is Markdown."""
+    if not st.context.is_embedded:
+        toolbar.buttons()
+    _stage(on_click, beside, below)
+
+
+@st.fragment(key=session.STAGE)
+def _stage(on_click: Callable[..., None] | None, beside: str, below: Callable[[View], None] | None) -> None:
+    """A slider reruns only this. Every element here is paid for on each move, so they are few."""
+    state = session.current()
+    state.write_link()
+    charts: Any = st
+    if beside:
+        charts, words = st.columns([3.3, 1], gap="medium")
+        words.markdown(beside)
+    view, settings = _view_or_stand_in(charts.container(key="messages"))
+    if view is not None:
+        state.shown = (state.page, settings)
+        formula = f" &ensp; ${view.latex}$" if view.latex else ""
+        charts.container(key="title").markdown(f"**{as_text(view.title)}**{formula}")
+        with charts if beside else nullcontext():
+            _play(view, settings, on_click)
+        _show_more(view)
+        if below is not None:
+            below(view)
+    if state.job is not None and not state.job.finished.is_set():
+        with st.container(key="progress"):
+            _watch_job(time.monotonic())
+
+
+def _view_or_stand_in(messages: Any) -> tuple[View | None, Settings]:
     """Bad settings get a message, and the last good picture stays."""
     state = session.current()
-    page, settings = state.page, state.settings
-    heading, messages = st.container(key="heading"), st.container(key="messages")
-    progress = st.container(key="progress").empty()
+    page, settings, desk = state.page, state.settings, state.desk
     for notice in state.notices:
-        messages.warning(as_text(notice), icon=":material/link_off:")
+        messages.warning(as_text(notice), icon=":material/warning:")
     try:
-        view, finished = _view(page, settings, progress)
-        state.desk.last_good[page] = state.desk.latest_good = settings
+        view = _view(page, settings)
+        desk.latest_good = settings
+        if view is not None:
+            desk.last_good[page] = settings
+        elif page in desk.last_good:  # still at work
+            settings = desk.last_good[page]
+            view = recall(view_key(page, settings))
     except InputError as error:
-        settings, stand_in = _fallback(page, settings)
+        typed = settings.density if (page, settings.view) == ("sampling", "density") else settings.formula
+        settings, stand_in = stand_in_for(page, settings, desk.last_good.get(page))
         messages.error(as_text(f"{error} {stand_in}"), icon=":material/error:")
         if error.position is not None:
-            typed = state.settings[
-                "density" if state.settings.view == "density" and page == "sampling" else "formula"
-            ]
             messages.code(pointing_at(typed, error.position), language=None)
-        view, finished = view_for(page, settings), True
-    for warning in view.warnings:
+        view = view_for(page, settings)
+    for warning in view.warnings if view else ():
         messages.info(as_text(warning), icon=":material/info:")
-    with heading:
-        toolbar.heading(view, page, settings)
+    return view, settings
 
-    survey, columns = view.survey, view.columns
+
+def _play(view: View, settings: Settings, on_click: Callable[..., None] | None) -> None:
+    state, survey, columns = session.current(), view.survey, view.columns
+    linkable = settings is state.settings and settings.cities != "file"
     mount(
         "player",
         view.packed_scene,
-        large=settings.present,
+        large=state.settings.present,
         step=state.linked_step,
+        source=(state.page, link_query(state.page, settings) if linkable else ""),
         window_at=(lambda step: columns(survey.window(step))) if survey and columns else None,
         on_click=on_click,
     )
-    if not finished:
-        assert state.job is not None
-        wait_for(state.job, progress, _PREVIEW_EVERY)
-        st.rerun()
-    return view
 
 
-def show_more(view: View) -> None:
-    """The headline figures and still charts that go under the player."""
+def _show_more(view: View) -> None:
     if view.figures:
         for column, figure in zip(st.columns(len(view.figures)), view.figures, strict=True):
             column.metric(as_text(figure.label), as_text(figure.value))
@@ -71,70 +107,37 @@ def show_more(view: View) -> None:
         mount("more", view.packed_more, large=session.current().settings.present)
 
 
-def _view(page: str, settings: Settings, progress: Any) -> tuple[View, bool]:
-    """The view, and whether it is the finished one and not a preview."""
+def _view(page: str, settings: Settings) -> View | None:
+    """The view; or while its job runs, a rough one if there is any."""
     state, key = session.current(), view_key(page, settings)
-    if state.job is not None and (state.job.key != key or state.job.cancelled):
-        state.job.cancel()
-        state.job = None
-    if state.job is None:
-        if (view := recall(key)) is not None:
-            return view, True
+    view = recall(key)
+    job = state.job
+    if job is not None and (job.key != key or job.cancelled or (view and not job.finished.is_set())):
+        job.cancel()
+        job = state.job = None
+    if view is not None:
+        return view
+    if job is None:
         work = work_for(page, settings)
-        state.job = jobs.submit(key, work) if work.experiment.cost > jobs.HEAVY else None
-    if state.job is None:
-        view = work.run()
-    else:
-        job = state.job
-        while not job.finished.is_set():
-            if (rough := job.work.experiment.preview()) is not None:
-                return job.work.present(rough), False
-            wait_for(job, progress, 0.25)
-        state.job, view = None, job.result()
-    remember(key, view)
-    return view, True
+        if work.experiment.cost <= HEAVY:
+            return once(key, work.run)
+        job = state.job = jobs.submit(key, work)
+        if job.place == 0:
+            job.finished.wait(_PATIENCE / 3 if work.experiment.has_preview else _PATIENCE)
+    if job.finished.is_set():
+        return once(key, job.result)
+    rough = job.work.experiment.preview()
+    return None if rough is None else job.work.present(rough)
 
 
-def _fallback(page: str, settings: Settings) -> tuple[Settings, str]:
-    """Settings that do run, and a sentence that says how they differ from the viewer's."""
-    desk = session.current().desk
-    last_good = desk.last_good.get(page)
-    if last_good is not None and _is_quick(page, last_good):
-        return last_good, "The picture shows the last settings that worked."
-    for candidate in _repairs(page, settings):
-        if _is_quick(page, candidate):
-            differing = [
-                id for id in page_ids(page, settings.problem) if candidate[id] != settings[id]
-            ]
-            used = ", ".join(
-                f"{id} = {SETTINGS[id].format(candidate[id]) or 'nothing'}" for id in differing[:3]
-            )
-            return candidate, f"The picture uses {used} instead."
-    raise AssertionError("the usual settings always run")
-
-
-def _repairs(page: str, settings: Settings) -> Iterator[Settings]:
-    """The viewer's settings with one, then two, then all put back as usual."""
-    usual = first_settings(page, settings.problem).tuned()
-    changed = [id for id in page_ids(page, settings.problem) if settings[id] != usual[id]]
-    # The problem itself is the last thing to give up.
-    changed.sort(key=lambda id: (id in ("landscape", "view", "experiment"), id == "formula"))
-    for ids in (
-        *([id] for id in changed if id != "landscape"),
-        ["low", "high"],
-        ["landscape", "start"],
-    ):
-        yield settings.but(**{id: usual[id] for id in ids})
-    yield usual.but(view=settings.view, experiment=settings.experiment)
-    yield usual
-
-
-def _is_quick(page: str, settings: Settings) -> bool:
-    try:
-        if recall(view_key(page, settings)) is None:
-            if work_for(page, settings).experiment.cost > jobs.HEAVY:
-                return False
-            view_for(page, settings)
-    except InputError:
-        return False
-    return True
+@st.fragment(run_every=0.25)
+def _watch_job(since: float) -> None:
+    """While the tab is open this keeps the job alive, and redraws the page when there is news."""
+    job = session.current().job
+    if job is None:
+        return
+    sharper = job.work.experiment.has_preview and job.progress and time.monotonic() > since + _PREVIEW_EVERY
+    # Someone ahead in the queue may have had the same link.
+    if job.finished.is_set() or job.cancelled or sharper or recall(job.key) is not None:
+        st.rerun()
+    show_progress(job, st)

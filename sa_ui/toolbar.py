@@ -1,4 +1,4 @@
-"""The line above the player: what is shown, and ways to share it."""
+"""Present, Share and Export."""
 
 import ipaddress
 from urllib.parse import quote, urlencode, urlsplit
@@ -7,33 +7,23 @@ import segno
 import streamlit as st
 
 from sa_ui import session
+from sa_ui.controls.widgets import action
 from sa_ui.exports.dialog import export_dialog
-from sa_ui.scenes.view import View
 from sa_ui.settings.values import Settings
-from sa_ui.text import as_text
 
 _LONGEST_QR = 2900  # characters
 
 
-def heading(view: View, page: str, settings: Settings) -> None:
-    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    formula = f" &ensp; ${view.latex}$" if view.latex else ""
-    title = row.container(key="title", gap=None)
-    title.markdown(f"**{as_text(view.title)}**{formula}")
-    title.caption(as_text(view.facts))
-    if st.context.is_embedded:
-        return
-    if settings.present:
-        row.button(
-            "Leave", icon=":material/close:", on_click=session.change, kwargs={"present": False}
-        )
-    else:
-        row.button("Present", icon=":material/cast:", on_click=session.change, kwargs={"present": True},
-                   help="Large type for a projector. A clicker steps through the run.")  # fmt: skip
+def buttons() -> None:
+    state = session.current()
+    row = st.container(horizontal=True, gap="xsmall", key="toolbar")
+    presenting = state.settings.present
+    label, icon = ("Leave", "close") if presenting else ("Present", "cast")
+    action(label, lambda: {"present": not presenting}, row, icon=f":material/{icon}:")
     if row.button("Share", icon=":material/qr_code:"):
-        _share_dialog(settings)
-    if not settings.present and row.button("Export", icon=":material/download:"):
-        export_dialog(view, page, settings)
+        _share_dialog(state.settings)
+    if not presenting and row.button("Export", icon=":material/download:"):
+        export_dialog()
 
 
 def is_only_local(url: str) -> bool:

@@ -159,4 +159,4 @@ def compare(
     """`methods` maps a name to a schedule or rival, or to a pair of that and a proposal."""
     experiment = ComparisonExperiment(problem, methods, runs, success, seed, start)
     experiment.require_affordable(MAX_STEPS)
-    return experiment.run(workers if experiment.problem.compiled else 1)
+    return experiment.run(1 if experiment.problem.runs_python else workers)

@@ -18,6 +18,7 @@ Task = Callable[[], object]
 class Experiment(Generic[Outcome]):
     cost: float  # in steps on a simple 2-D landscape
     to_lower = "the steps"
+    has_preview = False
 
     def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
         """Lists of tasks. Those of one list may run at once, after all of the list before."""

@@ -65,6 +65,7 @@ class ParameterMap:
 
 class MapExperiment(Experiment[ParameterMap]):
     to_lower = "the cells, the runs in each, or the steps of a run (epochs, L or growth)"
+    has_preview = True
 
     def __init__(
         self,
@@ -211,4 +212,4 @@ def parameter_map(
     base = set_up(problem, schedule, proposal, start, None)
     experiment = MapExperiment(base, axes, runs, equal, success, seed)
     experiment.require_affordable(MAX_STEPS)
-    return experiment.run(workers if base.problem.compiled else 1)
+    return experiment.run(1 if base.problem.runs_python else workers)

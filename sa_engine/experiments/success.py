@@ -79,7 +79,7 @@ def search_minimum(problem: Problem) -> float:
     known = known_minimum(problem)
     if known is not None:
         return known
-    schedule = suggest_schedule(problem, (SEARCH_STEPS if problem.compiled else 80_000) // 8)
+    schedule = suggest_schedule(problem, (80_000 if problem.runs_python else SEARCH_STEPS) // 8)
     return float(run_many(problem, schedule, runs=8, seed=0, workers=1).best_energy.min())
 
 

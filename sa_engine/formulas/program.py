@@ -167,7 +167,7 @@ class _Builder:
             pieces.append(piece)
             return start, start + len(piece), result + size * int(changes[result])
 
-        whole = add_piece(uses_axis.any(axis=1))
+        whole = add_piece(uses_axis.max(axis=1))
         spans = []
         for axis in range(self.dim):
             changes = uses_axis[:, axis].copy()

@@ -117,7 +117,7 @@ class Boltzmann:
         self._masses = self._weights.sum(axis=0)
         volume = float(np.log(mesh.f.sides).sum())
         lowest = float(mesh.energies[:-1].min())
-        self.log_z = math.log(weights.sum()) + volume - lowest / temperature
+        self.log_z = math.log(weights.sum()) + volume - lowest / float(temperature)
 
     @property
     def resolved(self) -> bool:

@@ -8,6 +8,7 @@ import streamlit as st
 from sa_engine.errors import InputError
 from sa_ui import session
 from sa_ui.settings.catalogue import SETTINGS
+from sa_ui.settings.editing import RESHAPING
 from sa_ui.settings.kinds import Choice, Flag, Formula, Number, Numbers, number_text
 
 
@@ -49,9 +50,9 @@ def control(*ids: str, place: Any = st) -> None:
         label, help = setting.label, setting.help
         match setting:
             case Number() if setting.stops is not None:
-                _slider(setting, value, setting.stops(settings), place)
+                st.fragment(_slider, key=f"slider-{id}")(setting)
             case Number():
-                _number_box(setting, value, place, help=help)
+                _number_box(setting, place, _parser(id), help=help)
             case Choice():
                 options = setting.options
                 place.selectbox(label, options, format_func=options.get, help=help,
@@ -72,19 +73,31 @@ def _wants_many_lines(id: str) -> bool:
     return bool(st.session_state.get(f"{id}.lines"))
 
 
-def _number_box(setting: Number, value: float | None, place: Any, **options: Any) -> None:
+def _number_box(setting: Number, place: Any, report: Callable[[str], None], **options: Any) -> None:
     # A text box, because a number box rounds what it shows and cannot take 1e-6.
-    shown = bound(f"{setting.id}.typed", setting.format(value) or "", _parser(setting.id))
+    text = setting.format(session.current().settings[setting.id]) or ""
+    shown = bound(f"{setting.id}.typed", text, report)
     place.text_input(setting.label, placeholder="none", autocomplete="off", **shown, **options)
 
 
-def _slider(setting: Number, value: float, stops: tuple[float, ...], place: Any) -> None:
-    """A slider, with a box over its right end for typing an exact value."""
-    row = place.container(key=f"slider-{setting.id}", gap=None)
-    options = sorted({*map(float, stops), float(value)})
-    shown = bound(setting.id, float(value), _report(setting.id))
+def _slider(setting: Number) -> None:
+    """A slider, with a box over its right end for typing an exact value. It is a fragment."""
+
+    def then_redraw(report: Callable[[Any], None]) -> Callable[[Any], None]:
+        def redraw(value: Any) -> None:
+            report(value)
+            st.rerun("app" if setting.id in RESHAPING else [f"slider-{setting.id}", session.STAGE])
+
+        return redraw
+
+    assert setting.stops is not None
+    settings = session.current().settings
+    value = float(settings[setting.id])
+    row = st.container(key=f"slider-{setting.id}", gap=None)
+    options = sorted({*map(float, setting.stops(settings)), value})
+    shown = bound(setting.id, value, then_redraw(_report(setting.id)))
     row.select_slider(setting.label, options, format_func=number_text, help=setting.help, **shown)
-    _number_box(setting, value, row, label_visibility="collapsed")
+    _number_box(setting, row, then_redraw(_parser(setting.id)), label_visibility="collapsed")
 
 
 def numbers_box(id: str, place: Any = st) -> None:
@@ -111,9 +124,9 @@ def switch(id: str, place: Any = st) -> None:
                             required=True, label_visibility="collapsed", **shown)  # fmt: skip
 
 
-def folded(label: str, draw: Callable[[], None], key: str = "", opened: bool = False) -> None:
+def folded(label: str, draw: Callable[[], object], key: str = "") -> None:
     """An expander whose widgets are only made while it is open, which keeps reruns quick."""
-    section = st.expander(label, opened, key=f"fold-{key or label}", on_change="rerun")
+    section = st.expander(label, key=f"fold-{key or label}", on_change="rerun")
     if section.open:
         with section:
             draw()

@@ -1,6 +1,5 @@
 """The Export button's dialog. Nothing is made until it is asked for."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 from html import escape
@@ -12,31 +11,37 @@ import sa_engine as sa
 from sa_engine.experiments.experiment import SingleTask
 from sa_engine.survey import Survey
 from sa_engine.tours.files import tour_as_csv, tour_as_tsplib
-from sa_ui import jobs
+from sa_ui import jobs, session
 from sa_ui.exports.script import python_script
 from sa_ui.exports.tables import table_csv
 from sa_ui.exports.web_page import web_page
-from sa_ui.scenes.catalogue import work_for
+from sa_ui.scenes.catalogue import view_for, work_for
 from sa_ui.scenes.view import View, Work
 from sa_ui.settings.catalogue import SETTINGS, page_ids
 from sa_ui.settings.kinds import Number
 from sa_ui.settings.values import Settings
 from sa_ui.text import as_text
-from sa_ui.waiting import wait_for
+from sa_ui.waiting import show_progress
 
 Report = Callable[[float], None]
 _SLIDABLE = ("t0", "decay", "length", "growth", "width")
 
 
 @st.dialog("Take it away", width="medium")
-def export_dialog(view: View, page: str, settings: Settings) -> None:
+def export_dialog() -> None:
+    state = session.current()
+    if state.shown is None or (state.job is not None and not state.job.finished.is_set()):
+        st.info("There is nothing to export until the picture is ready.")
+        return
+    page, settings = state.shown
+    view = view_for(page, settings)
     st.markdown("**For a course site:** one HTML file with the player, which works offline.")
     row = st.container(horizontal=True, vertical_alignment="bottom")
     options = _slidable(page, settings)
     varied = None
     if options:
-        varied = row.selectbox("With a slider for", [None, *options], width=220,
-                               format_func=lambda id: SETTINGS[id].label if id else "Nothing")  # fmt: skip
+        labels = {"Nothing": None} | {SETTINGS[id].label: id for id in options}
+        varied = labels[row.selectbox("With a slider for", list(labels), width=220)]
     if row.button("Make the HTML file"):
         _make("anneal-lab.html", partial(_html, view, page, settings, varied))
 
@@ -72,9 +77,8 @@ def _run_downloads(
         download("Best tour as TSPLIB", lambda: tour_as_tsplib(cities, tour), "best.tour")
     root = (st.context.url or "").rstrip("/").removesuffix(f"/{page}").removesuffix("/lessons")
     address = escape(f"{root}/{offer_steps(setup, survey.seed)}")
-    st.html(
-        f'<a href="{address}" download>All {survey.result.steps:,} steps as CSV</a>, in full precision'
-    )
+    label = f"All {survey.result.steps:,} steps as CSV"
+    st.html(f'<a href="{address}" download>{label}</a>, in full precision')
 
 
 def _slidable(page: str, settings: Settings) -> list[str]:
@@ -135,7 +139,8 @@ def _make(name: str, make: Callable[[Report], bytes]) -> None:
     place = st.empty()
     try:
         started.append(jobs.submit(name, Work(SingleTask(0, lambda halt: make(report)))))
-        wait_for(started[0], place, math.inf)
+        while not started[0].finished.wait(0.1):
+            show_progress(started[0], place)
         data = started[0].result()
     except sa.InputError as error:
         place.error(as_text(str(error)))

@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Callable
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -20,7 +21,7 @@ from sa_ui.player.scene import Axis, Chart, Scene
 GIF_SECONDS, _GIF_RATE = 10, 12.5
 _SIZE = (9.6, 5.4)  # inches
 # Users' text stays text: no maths between dollars, and real text in the SVG.
-_STYLE = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 8}
+_STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 8}
 _drawing = threading.Lock()  # Matplotlib's settings are global
 
 
@@ -64,7 +65,7 @@ def _figure(scene: Scene, title: str, dpi: int) -> tuple[Figure, list[Updater]]:
     figure = Figure(_SIZE, dpi, layout="constrained")
     FigureCanvasAgg(figure)
     figure.suptitle(title, x=0.01, ha="left", fontsize=11)
-    cells = figure.subplot_mosaic([row.split() for row in scene.grid])  # type: ignore[arg-type]
+    cells = figure.subplot_mosaic([row.split() for row in scene.grid])  # type: ignore[misc]
     updaters = []
     for chart in scene.charts:
         _draw_chart(cells[chart.id], chart)
@@ -106,7 +107,7 @@ def animated_gif(
                 figure.draw_artist(update(row))
             return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
-        samples = np.vstack([picture(row) for row in rows[[len(rows) // 10, len(rows) // 2, -1]]])
+        samples = np.vstack([np.asarray(picture(row)) for row in rows[[len(rows) // 10, len(rows) // 2, -1]]])
         palette = Image.fromarray(samples[::2, ::2]).quantize(255, Image.Quantize.MAXCOVERAGE)
         pictures = []
         for done, row in enumerate(rows):

@@ -42,7 +42,8 @@ def _call(value: Any, always: int) -> str:
 def _problem_source(settings: Settings, problem: Any) -> str:
     if isinstance(problem, sa.Cities):
         if settings.cities in LAYOUTS:
-            return f"sa.make_cities({settings.cities!r}, {settings.count}, seed={settings.cities_seed})"
+            layout, count, seed = settings.key(("cities", "count", "cities_seed"))
+            return f"sa.make_cities({layout!r}, {count}, seed={seed})"
         matrix = "" if problem.matrix is None else f", matrix={problem.matrix.tolist()!r}"
         return f"sa.Cities({problem.points.tolist()!r}, sa.Metric.{problem.metric.name}{matrix})"
     bounds = problem.bounds[0] if len(set(problem.bounds)) == 1 else list(problem.bounds)

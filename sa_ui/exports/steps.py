@@ -5,6 +5,7 @@ import secrets
 import threading
 from collections.abc import Iterator
 
+import cachetools
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
@@ -15,14 +16,18 @@ import sa_engine as sa
 from sa_engine.chain import Chain, Setup
 from sa_engine.recorder import POINT_FIELDS
 from sa_engine.trace import Step, flat_columns
-from sa_ui.cache import recall, remember
+from sa_ui.cache import size_of
 
 _BLOCK_VALUES = 300_000
 _turn = threading.Semaphore(1)  # downloads share one core between them
+_offers: cachetools.TTLCache = cachetools.TTLCache(
+    64 * 2**20, ttl=1800, getsizeof=lambda run: min(20_000 + size_of(run), 2**25)
+)
+_guard = threading.Lock()
 
 
 def step_blocks(setup: Setup, seed: int) -> Iterator[bytes]:
-    """Numbers have the fewest digits that read back exactly. Tours are left out: they are too wide."""
+    """Numbers read back exactly. Tours are left out, being too wide."""
     chain = Chain(setup, seed)
     points = () if isinstance(setup.problem, sa.Cities) else POINT_FIELDS
     names = [name for name in Step._fields if name in points or name not in POINT_FIELDS]
@@ -45,12 +50,14 @@ def step_blocks(setup: Setup, seed: int) -> Iterator[bytes]:
 def offer_steps(setup: Setup, seed: int) -> str:
     """An address, relative to the app's, that only this viewer knows."""
     token = secrets.token_urlsafe(16)
-    remember(("steps", token), (setup, seed))
+    with _guard:
+        _offers[token] = (setup, seed)
     return f"anneal-steps/{token}/steps.csv"
 
 
 def serve_steps(request: Request) -> Response:
-    run = recall(("steps", request.path_params["token"]))
+    with _guard:
+        run = _offers.get(request.path_params["token"])
     if run is None:
         return PlainTextResponse("This download has expired. Open Export again.", 404)
     # "identity" keeps the server from compressing it, which would take longer than making it.

@@ -24,7 +24,7 @@ def _import_map() -> str:
     """A file has no folder to import from, so each module gets a name and a data address."""
     modules = {}
     for name, path in PLAYER_FILES.items():
-        if name.endswith(".js") and name != "in-streamlit.js":
+        if name.endswith(".js") and name not in ("in-streamlit.js", "dragging.js"):
             source = re.sub(rb'from "\./', b'from "', path.read_bytes())
             modules[name] = f"data:text/javascript;base64,{_base64(source)}"
     return json.dumps({"imports": modules})
@@ -44,7 +44,7 @@ def web_page(views: dict[str, View]) -> str:
     """`views` has one entry, or a few that a slider moves between, by label."""
     first = next(iter(views.values()))
     runs = [
-        {"label": f"{label} · {view.facts}" if label else view.facts, "scene": _packed(view)}
+        {"label": label, "scene": _packed(view)}
         for label, view in views.items()
     ]
     runs_json = json.dumps(runs).replace("<", "\\u003c")
@@ -58,14 +58,16 @@ def web_page(views: dict[str, View]) -> str:
 <link rel="icon" href="data:,">
 <style>
 :root {{ color-scheme: light dark; }}
-body {{ margin: 10px 16px 0; font: 15px system-ui, sans-serif; background: light-dark(#fff, #10151d); }}
+body {{ margin: 10px 16px 0; font: 15px system-ui, sans-serif; }}
+body {{ background: light-dark(#fff, #10151d); }}
 header {{ display: flex; flex-wrap: wrap; align-items: center; gap: 4px 16px; margin-bottom: 8px; }}
 h1 {{ margin: 0; font-size: 1.2em; }}
 {FILES["player.css"].read_text(encoding="utf-8")}
 </style>
 <header>
 <h1>{escape(first.title)}</h1><code>{escape(formula)}</code>
-<input id="run" type="range" max="{len(runs) - 1}" value="{len(runs) // 2}" aria-labelledby="label"{" hidden" * (len(runs) == 1)}>
+<input id="run" type="range" max="{len(runs) - 1}" value="{len(runs) // 2}"
+  aria-labelledby="label"{" hidden" * (len(runs) == 1)}>
 <span id="label"></span>
 </header>
 <script type="application/json" id="runs">{runs_json}</script>

@@ -39,10 +39,15 @@ def open_lesson(lessons: dict[str, Lesson]) -> tuple[Lesson, Place]:
         go_to(lessons, next(iter(lessons)))
     place, lesson = _place(), lessons[_place().lesson]
     state.page, state.desk_name = lesson.demonstrations[place.part].page, "lesson"
-    parameters = {name: str(value) for name, value in vars(place).items() if value is not None}
-    settings = link_parameters(state.page, state.settings)
-    parameters |= {id: settings[id] for id in (*lesson.controls, "present") if id in settings}
-    session.write_link("lessons", parameters)
+
+    def address() -> tuple[str, dict[str, str]]:
+        parameters = {name: str(value) for name, value in vars(place).items() if value is not None}
+        settings = link_parameters(state.page, state.settings)
+        changeable = (*lesson.controls, "present")
+        return "lessons", parameters | {id: settings[id] for id in changeable if id in settings}
+
+    state.address = address
+    state.write_link()
     return lesson, place
 
 
@@ -51,7 +56,8 @@ def _follow_link(lessons: dict[str, Lesson], parameters: dict[str, str]) -> None
     go_to(lessons, wanted if wanted in lessons else next(iter(lessons)))
     if wanted not in lessons:
         state.notices = [
-            f"There is no lesson {wanted[:60]} here, so this is the first one. If it was uploaded, load its file again."
+            f"There is no lesson {wanted[:60]} here, so this is the first one. "
+            "If it was uploaded, load its file again."
         ]
         return
     place, lesson = _place(), lessons[wanted]
@@ -59,7 +65,7 @@ def _follow_link(lessons: dict[str, Lesson], parameters: dict[str, str]) -> None
     counts |= {"guess": len(lesson.guesses), "answer": len(lesson.answers)}
     notices = []
     for name, count in counts.items():
-        if parameters.get(name) in map(str, range(count)):
+        if parameters.get(name) in list(map(str, range(count))):
             setattr(place, name, int(parameters[name]))
         elif name in parameters:
             notices.append(f"{name} must be from 0 to {count - 1}, so it was left out.")
@@ -84,27 +90,33 @@ def show_part(lesson: Lesson, part: int) -> None:
     state.desks["lesson"] = session.Desk(
         lesson.demonstrations[part].settings.but(present=state.presenting)
     )
-    state.desk_name, state.notices, state.linked_step = "lesson", [], None
+    state.desk_name = "lesson"
+    session.change()
 
 
 def _paragraphs(text: str) -> None:
     st.markdown(as_text(text))
 
 
-def _choose(name: str, question: str, options: list[str], **also: Any) -> None:
+def _choose(name: str, question: str, options: list[str]) -> None:
     place = _place()
     st.markdown(f"**{as_text(' '.join(question.split()))}**")
     shown = bound(
         f"{name}-{place.lesson}",
         getattr(place, name),
-        lambda value: vars(place).update({name: value}, **also),
+        lambda value: _move(**{name: value}),
     )
     st.radio(as_text(question), range(len(options)), None, lambda i: as_text(options[i]),
              label_visibility="collapsed", **shown)  # fmt: skip
 
 
+def _move(**changes: Any) -> None:
+    session.change()
+    vars(_place()).update(changes)
+
+
 def _advance(label: str, stage: int, **options: Any) -> None:
-    st.button(label, on_click=setattr, args=(_place(), "stage", stage), **options)
+    st.button(label, on_click=_move, kwargs={"stage": stage}, **options)
 
 
 def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:

@@ -128,7 +128,7 @@ def _trace(layer: Line | Band | Points | Bars | Field) -> dict[str, Any]:
 
 
 def _field(layer: Field) -> dict[str, Any]:
-    trace = {
+    trace: dict[str, Any] = {
         "type": "heatmap",
         "x": layer.x,
         "y": layer.y,

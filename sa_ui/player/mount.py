@@ -29,10 +29,14 @@ def mount(
     *,
     large: bool,
     step: int | None = None,
+    source: tuple[str, str] = ("", ""),
     window_at: Callable[[int], Columns] | None = None,
     on_click: Callable[..., None] | None = None,
 ) -> None:
-    """`on_click` gets the chart's id, the point, and the size of a pixel along each axis."""
+    """`source` is the scene's page and link, for following a slider while it is dragged.
+
+    `on_click` gets the chart's id, the point, and the size of a pixel along each axis.
+    """
 
     def event(name: str) -> Any:
         return st.session_state.get(key, {}).get(name)
@@ -40,10 +44,13 @@ def mount(
     def clicked() -> None:
         if on_click is not None and event("click"):
             on_click(*event("click"))
+            st.rerun()  # the whole page, since the controls may have changed
 
     wanted = event("window")
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
-    message = pack_message({"sceneId": scene.id, "large": large, "step": step}, window)
+    page, link = source
+    options = {"sceneId": scene.id, "large": large, "step": step}
+    message = pack_message(options | {"source": {"page": page, "link": link}}, window)
     _component(
         key=key, data=message + scene.data, on_window_change=lambda: None, on_click_change=clicked
     )

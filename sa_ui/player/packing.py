@@ -1,9 +1,8 @@
 """A scene as bytes: a length, a JSON header, then the arrays that the header points to."""
 
-import hashlib
 import json
-import re
 import struct
+import zlib
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from sa_ui.player.figures import figure
 from sa_ui.player.palette import PALETTES
 from sa_ui.player.scene import Attempts, Chart, Columns, Field, Label, Scene
 
-# The decision panel subtracts these from each other, so they keep every digit.
-_EXACT_COLUMNS = ("time", "energy", "previous_energy", "proposed_energy", "best_energy")
+# The decision panel shows small differences in these, so they keep every digit.
+_EXACT_COLUMNS = ("previous_energy", "best_energy")
 
 
 class _Packer:
@@ -39,18 +38,17 @@ class _Packer:
         # A cold walker mostly stays put, so a row is only sent when it differs from the last.
         changed = np.ones(len(values), np.bool_)
         changed[1:] = (values[1:] != values[:-1]).reshape(len(values) - 1, values[0].size).any(1)
-        kept = values[changed]
+        kept = values if changed.all() else values[changed]
         spec = self.raw(kept if name in _EXACT_COLUMNS else _compact(kept))
+        if len(kept) == len(values):
+            return spec
         return spec | {"changed": self.raw(np.packbits(changed)), "rows": len(values)}
 
     def columns(self, frames: Columns, coarse: tuple[str, ...] = ()) -> dict[str, Any]:
         return {name: self.column(name, values, name in coarse) for name, values in frames.items()}
 
-    def text(self, value: Any) -> str:
-        return json.dumps(value, default=self.default, separators=(",", ":"))
-
     def finish(self, header: Any) -> bytes:
-        encoded = self.text(header).encode()
+        encoded = json.dumps(header, default=self.default, separators=(",", ":")).encode()
         encoded += b" " * (-len(encoded) % 8)
         return struct.pack("<II", len(encoded), len(self.body)) + encoded + self.body
 
@@ -63,7 +61,9 @@ def _compact(array: np.ndarray) -> np.ndarray:
             t for t in (np.uint8, np.int16) if np.iinfo(t).min <= low <= high <= np.iinfo(t).max
         )
         return array.astype(next(fitting, np.int32))
-    low, high = float(np.fmin.reduce(array, None)), float(np.fmax.reduce(array, None))
+    finite = np.isfinite(array)
+    values = array if finite.all() else array[finite]
+    low, high = (float(values.min()), float(values.max())) if values.size else (1, 1)
     size = max(abs(low), abs(high))
     detail_survives = low == high or high - low > size * 1e-3
     return array.astype(np.float32 if 1e-20 < size < 1e30 and detail_survives else np.float64)
@@ -78,7 +78,7 @@ def legend_entries(chart: Chart) -> list[dict[str, str]]:
         elif item.name and not isinstance(item, Field | Label):
             line = hasattr(item, "dash") and not getattr(item, "bars", False)
             symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
-            entry = {"name": item.name, "colour": item.colour, "dash": getattr(item, "dash", "")}
+            entry = {"name": item.name, "colour": item.colour, "dash": getattr(item, "dash", "solid")}
             entries.append(entry | {"symbol": getattr(item, "symbol", symbol)})
     return entries
 
@@ -86,18 +86,28 @@ def legend_entries(chart: Chart) -> list[dict[str, str]]:
 _SWATCHES = {"Route": "line", "Trail": "line", "Cloud": "circle", "Pile": "circle", "Reach": "ring"}
 
 
-def _chart(packer: _Packer, chart: Chart) -> dict[str, Any]:
-    packer.body += bytes(-len(packer.body) % 8)
-    start = len(packer.body)
-    spec = json.loads(packer.text(figure(chart)))
-    # Plotly is slow to draw contours, so the player only redraws a figure when this changes.
-    digest = hashlib.sha1(packer.body[start:], usedforsecurity=False)
-    digest.update(_without_places(spec).encode())
+def _fingerprints(spec: dict[str, Any]) -> dict[str, int]:
+    """Plotly is slow to lay a figure out, so the player checks what has really changed."""
+    contents = 0
+
+    def set_aside(value: Any) -> Any:
+        nonlocal contents
+        if not isinstance(value, np.ndarray):
+            return value.item()
+        contents = zlib.crc32(value.tobytes(), contents)
+        return None
+
+    looks = zlib.crc32(json.dumps(spec, default=set_aside).encode())
+    return {"looks": looks, "contents": contents}
+
+
+def _chart(chart: Chart) -> dict[str, Any]:
+    spec = figure(chart)
     return {
         "id": chart.id,
         "title": chart.title,
         "figure": spec,
-        "signature": digest.hexdigest(),
+        **_fingerprints(spec),
         "marks": [{"kind": type(mark).__name__, **vars(mark)} for mark in chart.marks],
         "legend": legend_entries(chart),
         "reveal": chart.reveal,
@@ -105,20 +115,16 @@ def _chart(packer: _Packer, chart: Chart) -> dict[str, Any]:
     }
 
 
-def _without_places(spec: Any) -> str:
-    return re.sub(r'"at": \d+', "", json.dumps(spec))
-
-
 def pack_scene(scene: Scene) -> bytes:
     packer = _Packer()
     header = {
-        "charts": [_chart(packer, chart) for chart in scene.charts],
+        "charts": [_chart(chart) for chart in scene.charts],
         "frames": packer.columns(scene.frames, scene.coarse),
         "decision": scene.decision and scene.decision._asdict(),
         "readouts": [readout._asdict() for readout in scene.readouts],
         "palettes": PALETTES,
     }
-    plain = ("grid", "summary", "seconds", "hint", "ending", "story", "height")
+    plain = ("grid", "summary", "seconds", "facts", "hint", "ending", "story", "height")
     return packer.finish(header | {name: getattr(scene, name) for name in plain})
 
 

@@ -225,6 +225,7 @@ class Scene:
     seconds: float = 20
     decision: Decision | None = None
     readouts: tuple[Readout, ...] = ()
+    facts: str = ""  # over the charts, always in sight
     hint: str = ""  # under the charts until the end
     ending: str = ""
     story: str = ""  # when this changes, playback starts again; otherwise it keeps its place

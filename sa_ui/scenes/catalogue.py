@@ -1,6 +1,6 @@
 """Which scene a page shows for some settings."""
 
-from sa_ui.cache import recall, remember
+from sa_ui.cache import once
 from sa_ui.scenes.crowd import crowd_work
 from sa_ui.scenes.hold import hold_work
 from sa_ui.scenes.many_runs import many_runs_work
@@ -32,9 +32,4 @@ def view_key(page: str, settings: Settings) -> tuple[object, ...]:
 
 def view_for(page: str, settings: Settings) -> View:
     """Works it out here and now, unless it is in the cache."""
-    key = view_key(page, settings)
-    view = recall(key)
-    if view is None:
-        view = work_for(page, settings).run()
-        remember(key, view)
-    return view
+    return once(view_key(page, settings), lambda: work_for(page, settings).run())

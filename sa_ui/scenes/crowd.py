@@ -60,7 +60,7 @@ class _Crowd(Experiment[Runs]):
     def _integrate(self) -> None:
         f = self.setup.problem
         assert isinstance(f, sa.Landscape)
-        mesh = Mesh(f, np.unique(np.append(self.temperatures[::8], self.temperatures.min())))
+        mesh = Mesh(f, np.unique(np.append(self.temperatures[::8], self.temperatures.min())).tolist())
         means, grids = [], []
         for temperature in self.temperatures:
             exact = Boltzmann(mesh, temperature)
@@ -176,6 +176,8 @@ def _histogram_chart(f: sa.Landscape, frames: Columns, x: np.ndarray, exact: np.
 def _energy_chart(crowd: _Crowd, means: np.ndarray, fell_out: int) -> Chart:
     temperatures = crowd.temperatures
     axis = temperature_axis(temperatures)
+    if axis.log:
+        axis = axis._replace(low=temperatures.min() / 1.3, high=temperatures.max() * 1.3)
     cooling = axis._replace(title="T, cooling to the right", low=axis.high, high=axis.low)
     up = Axis("", *padded(min(means.min(), crowd.means.min()), max(means.max(), crowd.means.max())))
     layers: list[Line | Points] = [
@@ -190,11 +192,12 @@ def _energy_chart(crowd: _Crowd, means: np.ndarray, fell_out: int) -> Chart:
 
 
 def _ending(crowd: _Crowd, means: np.ndarray, fell_out: int) -> str:
-    ends = f"Its mean energy ends at {number(means[-1], 4)}, against {number(crowd.means[-1], 4)} in equilibrium."
+    last, exact = number(means[-1], 4), number(crowd.means[-1], 4)
+    ends = f"Its mean energy ends at {last}, against {exact} in equilibrium."
     if fell_out == len(means):
         return f"The crowd ended in equilibrium, as far as its noise can tell. {ends}"
     when = f"fell out of equilibrium at T = {number(crowd.temperatures[fell_out])}"
     return (
         f"The crowd {when if fell_out else 'never reached equilibrium'}: from there on it is more "
-        f"than {_NOISE} standard errors away. {ends} Walkers left in the wrong wells stay there."
+        f"than {_NOISE} standard errors away. {ends} The walkers can no longer keep up with the cooling."
     )

@@ -9,7 +9,7 @@ from sa_engine.state import StopReason
 from sa_engine.survey import Frames, Survey
 from sa_engine.timetable import count_text
 from sa_ui.player.scene import Axis, Band, Chart, Columns, Dot, Line
-from sa_ui.scenes.terrain import padded
+from sa_ui.scenes.terrain import padded, steady
 from sa_ui.scenes.words import number, power_of_ten
 from sa_ui.settings.setups import schedule_of
 from sa_ui.settings.values import Settings
@@ -27,13 +27,16 @@ def with_start(frames: Frames, first: object, values: np.ndarray) -> np.ndarray:
 
 def decision_columns(survey: Survey, frames: Frames) -> Columns:
     rows, start = frames.rows, survey.start_energy
+    with np.errstate(over="ignore"):
+        rise = rows.proposed_energy - rows.states["previous_energy"]
+    rise = np.where(np.isfinite(rows.proposed_energy), rise.clip(-1.7e308, 1.7e308), rise)
     columns = {
         "step": (0, frames.step),
         "time": (0, frames.time),
         "epoch": (0, rows.epoch),
         "temperature": (rows.temperature[0], rows.temperature),
         "previous_energy": (start, rows.states["previous_energy"]),
-        "proposed_energy": (start, rows.proposed_energy),
+        "rise": (0, rise),  # infinite outside the box, NaN where the energy is undefined
         "energy": (start, rows.energy),
         "best_energy": (start, rows.best_energy),
         "alpha": (1, rows.alpha),
@@ -57,7 +60,9 @@ def _bucket_ends(time: np.ndarray, edges: np.ndarray) -> np.ndarray:
 def temperature_axis(temperatures: np.ndarray) -> Axis:
     low, high = float(temperatures.min()), min(float(temperatures.max()), 1e300)
     if low > 1e-300:
-        return Axis("", min(low, 1e299) / 1.6, high * 1.6, log=True)
+        # Whole decades, so that the axis holds still while a slider moves.
+        bottom, top = math.floor(math.log10(low) - 0.01), math.ceil(math.log10(high) + 0.01)
+        return Axis("", 10.0 ** min(bottom, top - 1), 10.0**top, log=True)
     return Axis("", *padded(0, high))
 
 
@@ -119,12 +124,12 @@ def energy_chart(survey: Survey, title: str, floor: float | None, *extra: Line) 
     top, usual_top = float(highest.max()), float(np.quantile(highest, 0.95, method="lower"))
     if top / 4 - bottom / 4 > usual_top - bottom > 0:  # a very high start would flatten the rest
         top = bottom + 2 * (usual_top - bottom)
-    axis = Axis("", *padded(bottom, max([top, *(float(line.y[0]) for line in extra)])))
+    axis = Axis("", *padded(*steady(bottom, max([top, *(float(line.y[0]) for line in extra)])), 0.03))
 
     def drawn(values: np.ndarray) -> np.ndarray:
         return np.minimum(values, 2 * axis.high - axis.low)
 
-    layers = (
+    layers: tuple[Band | Line, ...] = (
         Band(time[ends], drawn(lowest), drawn(highest), colour="walker"),
         Line(time[ends], drawn(rows.energy[ends]), 1, colour="walker", name="current"),
         Line(time[ends], drawn(rows.best_energy[ends]), 2.5, stairs=True, colour="best",

@@ -59,7 +59,8 @@ class _Sampled:
         whole = axis_of(self.f, axis)
         if not self.zoom:
             return whole
-        low, high = padded(*self.target.quantiles(np.array([0.0005, 0.9995]), axis), 0.2)
+        low, high = self.target.quantiles(np.array([0.0005, 0.9995]), axis)
+        low, high = padded(low, high, 0.2)
         return whole._replace(low=max(low, whole.low), high=min(high, whole.high))
 
 
@@ -189,7 +190,8 @@ def _joint_chart(sampled: _Sampled, frames: Columns) -> Chart:
     field = Field(x, y, density, np.sqrt(density), colour="amount")
     stride = math.ceil(len(sampled.samples()) / _PILED)
     frames["piled"] = sampled.taken // stride
-    pile = Pile(*sampled.samples()[stride - 1 :: stride].T, "piled", colour="ink", name="samples")
+    piled = sampled.samples()[stride - 1 :: stride]
+    pile = Pile(piled[:, 0], piled[:, 1], "piled", colour="ink", name="samples")
     marks = (pile, *_walker(sampled.survey)[2:])
     return Chart(
         "joint", "Exact density", across, up, (field,), marks, square=is_square(across, up)

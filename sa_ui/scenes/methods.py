@@ -1,7 +1,5 @@
 """The methods that take part in a comparison."""
 
-from dataclasses import replace
-
 import numpy as np
 
 import sa_engine as sa
@@ -25,8 +23,8 @@ def method_setups(settings: Settings) -> dict[str, Setup]:
     for letter in LETTERS[: settings.methods]:
         own = settings.of_method(letter)
         proposal = proposal_of(own)
-        if own.method == "tempering" and own.problem == "landscape" and own.scaling == "adaptive":
-            proposal = replace(proposal, scaling="temperature")  # type: ignore[call-arg]
+        if own.method == "tempering" and own.scaling == "adaptive":  # one width cannot suit all rungs
+            proposal = proposal_of(own.but(scaling="temperature"))
         setups[method_name(settings, letter)] = Setup(
             problem, _timetable(own), proposal, start_of(own)
         )

@@ -54,8 +54,8 @@ def _estimate(text: str, target: Boltzmann, samples: np.ndarray, trusted: bool) 
         if reading_of(text).dim > f.dim and not reading_of(text).any_dim:
             return Figure(label, "no value", f"g has more variables than the target's {f.dim}.")
         g = sa.formula(text, f.bounds, f.dim)
-    except sa.InputError as error:
-        return Figure(label, "no value", str(error))
+    except sa.InputError as refusal:
+        return Figure(label, "no value", str(refusal))
     values, exact = g.energies(samples), target.mean(g.energies)
     label = f"Mean of {g.reading.text}"
     if not (np.abs(values) < 1e300).all() or not math.isfinite(exact):

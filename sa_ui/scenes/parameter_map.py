@@ -122,7 +122,8 @@ def _heat_map(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
         shades, key = 1 - shades, {1 - shade: label for shade, label in key.items()}
     x, y = (np.arange(size) for size in values.shape)
     cells = Field(x, y, values.T, shades.T, key, "cells", colour="score")
-    best = Points(*np.array(result.best)[:, None], "star", 18, colour="walker", name="best cell")
+    best_x, best_y = np.array(result.best)[:, None]
+    best = Points(best_x, best_y, "star", 18, colour="walker", name="best cell")
     axes = _cell_axis(result, 0), _cell_axis(result, 1)
     return Chart("map", _title(by_rate), *axes, (cells, best), clickable=True)
 

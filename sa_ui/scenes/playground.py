@@ -91,8 +91,8 @@ def walker_columns(survey: Survey, cut: Slice, with_height: bool, frames: Frames
     assert isinstance(f, sa.Landscape)
     columns = history.decision_columns(survey, frames)
     # In 1-D, a proposal with no energy is drawn level with the walker.
-    drawable = np.isfinite(columns["proposed_energy"])
-    proposed_height = np.where(drawable, columns["proposed_energy"], columns["energy"])
+    proposed = history.with_start(frames, survey.start_energy, rows.proposed_energy)
+    proposed_height = np.where(np.isfinite(proposed), proposed, columns["energy"])
     for name, points, energy in (
         ("", rows.x, columns["energy"]),
         ("best_", rows.best_x, columns["best_energy"]),

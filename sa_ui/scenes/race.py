@@ -12,7 +12,19 @@ from sa_engine.experiments.experiment import SingleTask
 from sa_engine.experiments.success import known_minimum
 from sa_engine.recorder import Recorder
 from sa_ui.player.palette import SERIES
-from sa_ui.player.scene import Axis, Chart, Cloud, Columns, Dot, Line, Mark, Readout, Scene, Trail
+from sa_ui.player.scene import (
+    Axis,
+    Chart,
+    Cloud,
+    Columns,
+    Dot,
+    Field,
+    Line,
+    Mark,
+    Readout,
+    Scene,
+    Trail,
+)
 from sa_ui.scenes.methods import budget_words, method_setups
 from sa_ui.scenes.salesman import city_map, route
 from sa_ui.scenes.terrain import WHOLE, Slice, padded, place_on_chart, terrain
@@ -64,8 +76,10 @@ def small_map(settings: Settings, problem: sa.Landscape | sa.Cities) -> Chart:
     centre = tuple(np.mean(problem.bounds, axis=1).tolist())
     cut = Slice(0, 1, problem.minima[0] if problem.minima else centre) if problem.dim > 2 else WHOLE
     chart = terrain(problem, cut, "contour", 61)
-    ground = replace(chart.layers[0], key={}) if problem.dim > 1 else chart.layers[0]  # type: ignore[call-arg]
-    layers = (ground, *(replace(layer, name="") for layer in chart.layers[1:]))
+    layers = tuple(
+        replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
+        for layer in chart.layers
+    )
     return replace(chart, x=chart.x._replace(ticks={}), y=chart.y._replace(ticks={}), layers=layers)
 
 

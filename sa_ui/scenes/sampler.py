@@ -45,7 +45,7 @@ def sampler_setup(settings: Settings) -> Setup:
             f"burn_in ({settings.burn_in:,}) leaves too few of the {settings.samples:,} steps. "
             "Lower the burn-in or raise the steps."
         )
-    proposal: Any = replace(proposal_of(settings), adapt_until=settings.burn_in)  # type: ignore[call-arg]
+    proposal: Any = replace(proposal_of(settings), adapt_until=settings.burn_in)
     if settings.view == "density":
         f = _density(settings.density, settings.density_low, settings.density_high)
         temperature, start = 1.0, None

@@ -1,7 +1,7 @@
 """A landscape as a chart: a curve in 1-D, contours in 2-D, and a slice above that."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,15 @@ def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
     low, high = (float(np.clip(value, -_HUGE, _HUGE)) for value in (low, high))
     margin = max((high - low) * share, 1e-12 * abs(low)) if high > low else max(abs(low) / 10, 1)
     return low - margin, high + margin
+
+
+def steady(low: float, high: float) -> tuple[float, float]:
+    """A slightly wider range with round ends, so that it holds still while a slider moves."""
+    span = min(high, _HUGE) - max(low, -_HUGE)
+    if not span > 1e-9 * abs(low) or span < 1e-300:
+        return low, high
+    unit = 2.0 ** math.floor(math.log2(span / 3))
+    return np.floor(low / unit * 8 + 1e-6) * unit / 8, np.ceil(high / unit) * unit
 
 
 def readable_range(values: np.ndarray) -> tuple[float, float]:
@@ -80,7 +89,7 @@ def terrain(
 ) -> Chart:
     """The still part of the landscape chart. Heights are values of the formula."""
     minima = np.reshape(f.minima, (-1, f.dim))
-    goal = {"symbol": "target", "size": 15, "name": "known minimum"}
+    goal: dict[str, Any] = {"symbol": "target", "size": 15, "name": "known minimum"}
     layers: list[Layer] = []
     if f.dim == 1:
         x = np.linspace(*f.bounds[0], _CURVE_POINTS)

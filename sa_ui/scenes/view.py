@@ -1,9 +1,8 @@
 """What a page shows for some settings, and the work that it takes."""
 
-import hashlib
+import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from sa_engine.experiments.experiment import Experiment
@@ -12,7 +11,9 @@ from sa_ui.cache import size_of
 from sa_ui.player.packing import pack_scene
 from sa_ui.player.scene import Columns, Scene
 
-WORK_LIMIT = 1e9  # in simple steps: under half a minute on one core
+# In simple steps, of which one core takes about twenty million a second.
+HEAVY = 1.2e7  # more than this waits its turn in the shared pool
+WORK_LIMIT = 1.5e9
 
 
 class Packed(NamedTuple):
@@ -22,7 +23,7 @@ class Packed(NamedTuple):
 
 def packed(scene: Scene) -> Packed:
     data = pack_scene(scene)
-    return Packed(data, hashlib.sha1(data, usedforsecurity=False).hexdigest())
+    return Packed(data, f"{len(data)}-{zlib.crc32(data)}")
 
 
 class Figure(NamedTuple):
@@ -33,12 +34,12 @@ class Figure(NamedTuple):
     remark: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class View:
     scene: Scene
     title: str  # plain text
     latex: str = ""  # the function, typeset
-    facts: str = ""  # always in sight, beside the title
+    facts: str = ""
     warnings: tuple[str, ...] = ()
     figures: tuple[Figure, ...] = ()
     more: Scene | None = None  # still charts, under the player
@@ -51,18 +52,18 @@ class View:
     best_cell: tuple[int, ...] = ()
     cell_counts: tuple[int, ...] = ()
 
-    @cached_property
-    def packed_scene(self) -> Packed:
-        return packed(self.scene)
+    packed_scene: Packed = field(init=False)
+    packed_more: Packed | None = field(init=False)
 
-    @cached_property
-    def packed_more(self) -> Packed | None:
-        return packed(self.more) if self.more else None
+    def __post_init__(self) -> None:
+        self.scene = replace(self.scene, facts=self.facts)
+        self.packed_scene = packed(self.scene)
+        self.packed_more = packed(self.more) if self.more else None
 
     @property
     def nbytes(self) -> int:
-        problem = self.survey and self.survey.setup.problem
-        return size_of([self.scene, self.more, self.packed_scene, self.survey, problem, self.table])
+        setup = self.survey and self.survey.setup
+        return size_of([self.scene, self.more, self.packed_scene, self.survey, setup, self.table])
 
 
 class Work(NamedTuple):

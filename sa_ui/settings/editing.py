@@ -12,6 +12,7 @@ from sa_ui.settings.values import Settings
 
 _NEW_PROBLEM = {"landscape", "cities", "file"}
 _EDITED_PROBLEM = {"formula", "low", "high", "maximise", "dim", "count", "cities_seed", "points"}
+RESHAPING = _NEW_PROBLEM | _EDITED_PROBLEM  # other settings may follow when these change
 _NO_STOP_RULES = dict.fromkeys(("max_steps", "min_temperature", "patience", "target"))
 
 
@@ -25,7 +26,7 @@ def edited(before: Settings, last_good: Settings, changes: dict[str, Any]) -> Se
             else [50.0, 50.0]
         )
         after = after.but(points=tuple(np.round(shown, 1).ravel().tolist()))
-    if changes.keys() & (_NEW_PROBLEM | _EDITED_PROBLEM):
+    if changes.keys() & RESHAPING:
         after = _follow_problem(after, last_good, changes)
     if "measure" in changes:
         in_energy = rounded(after.usual["t0"] / 200)

@@ -74,7 +74,7 @@ class Numbers(Setting):
     most: int = 100
 
     def parse(self, text: str) -> tuple[float, ...]:
-        parts = text.strip("[]() ").split(",") if text.strip() else []
+        parts = text.strip("[]() ").split(",") if text.strip() or self.default else []
         if len(parts) > self.most:
             raise InputError(f"{self.id} can hold at most {self.most} numbers.")
         return tuple(require_number(self.id, _read_number(self.id, part)) for part in parts)

@@ -1,5 +1,6 @@
 """Settings to link parameters and back."""
 
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -13,6 +14,7 @@ from sa_ui.settings.problems import reading_of
 from sa_ui.settings.values import Settings
 
 PATHS = {"playground": "", "sampling": "sampling", "compare": "compare", "salesman": "salesman"}
+_BETWEEN_OPERANDS = re.compile(r"(?<![-+*/^(\[{,=<>:]) (?![-+*/^)\]},=<>:])")
 _NOT_SETTINGS = {"step", "lesson", "embed", "embed_options"}
 
 
@@ -61,7 +63,7 @@ def read_link(page: str, parameters: Mapping[str, str]) -> tuple[Settings, list[
 
     if "formula" in given:
         given.setdefault("landscape", "custom")
-    if "points" in given:
+    if given.get("points"):
         given.setdefault("cities", "placed")
     settings = _with_given(settings, given)
     for name, complaint in refused.items():
@@ -72,7 +74,7 @@ def read_link(page: str, parameters: Mapping[str, str]) -> tuple[Settings, list[
 
 def _with_given(settings: Settings, given: dict[str, Any]) -> Settings:
     settings = settings.but(**given).tuned()
-    leading = {id: given[id] for id in ("map_x", "map_y", "measure") if id in given}
+    leading: dict[str, Any] = {id: given[id] for id in ("map_x", "map_y", "measure") if id in given}
     return edited(settings, settings, leading).but(**given)
 
 
@@ -85,15 +87,20 @@ def _with_pluses_restored(name: str, text: str, notices: list[str]) -> str:
     encoded_properly = "+" in text and Formula.SPACE not in text
     if " " not in text.strip() or encoded_properly or len(text) > Formula.LONGEST:
         return text
-    as_sum = text.replace("   ", " + ") if "   " in text else text.strip().replace(" ", "+")
-    with_spaces, with_pluses = _meaning(text), _meaning(as_sum)
-    if with_pluses is None or with_pluses == with_spaces:
-        return text
+    text = text.strip()
+    if "   " in text:  # " + "
+        reading = text.replace("   ", " + ")
+    else:
+        as_sum = _BETWEEN_OPERANDS.sub("+", text)
+        if as_sum == text or _meaning(as_sum) is None:
+            return text
+        spaced_out = " " in as_sum  # someone who writes "a - b" would write "a + b"
+        reading = text if spaced_out and _meaning(text) else as_sum
     notices.append(
-        f"In a link, + and a space look the same, so {name} was read as {_brief(as_sum)}. "
+        f"In a link, + and a space look the same, so {name} was read as {_brief(reading)}. "
         "To be sure, write %2B for a plus and * for a product."
     )
-    return as_sum
+    return reading
 
 
 def _meaning(text: str) -> str | None:

@@ -1,10 +1,11 @@
 """The run that the settings describe."""
 
 from dataclasses import replace
+from typing import Any
 
 import sa_engine as sa
 from sa_engine.chain import Setup
-from sa_engine.proposals import PROPOSALS, Proposal
+from sa_engine.proposals import PROPOSALS
 from sa_engine.walker import Problem
 from sa_ui.settings.catalogue import SCHEDULE, STOPS, ids
 from sa_ui.settings.problems import problem_of
@@ -27,7 +28,7 @@ def schedule_of(settings: Settings, *, stop_rules: bool = True) -> sa.Schedule:
     return sa.Schedule(**values)
 
 
-def proposal_of(settings: Settings) -> Proposal | sa.TourMove:
+def proposal_of(settings: Settings) -> Any:
     if settings.problem == "cities":
         return sa.TourMove(settings.move)
     return PROPOSALS[settings.proposal](

@@ -11,7 +11,7 @@ from sa_ui.cache import cached
 from sa_ui.settings.catalogue import LETTERS, PER_METHOD
 from sa_ui.settings.problems import problem_of
 
-TEXTBOOK = {
+TEXTBOOK: dict[str, Any] = {
     "t0": 100.0,
     "decay": 0.85,
     "length": 10.0,

@@ -1,7 +1,6 @@
 """One frozen value for all the settings."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import Any
 
 from sa_engine.errors import InputError
@@ -16,6 +15,8 @@ class Settings:
 
     def __init__(self, values: Mapping[str, Any] = _DEFAULTS) -> None:
         self._values = values
+        self._usual: Mapping[str, Any] | None = None
+        self._methods: dict[str, Settings] = {}
 
     def __getitem__(self, id: str) -> Any:
         return self._values[id]
@@ -31,13 +32,15 @@ class Settings:
     def key(self, ids: Iterable[str]) -> tuple[Any, ...]:
         return tuple(self._values[id] for id in ids)
 
-    @cached_property
+    @property
     def usual(self) -> Mapping[str, Any]:
         """Measured or suggested values for this problem, with its dimension and box side."""
-        try:
-            return usual_values(self)
-        except InputError:  # a formula half typed; the page reports it
-            return FALLBACK
+        if self._usual is None:
+            try:
+                self._usual = usual_values(self)
+            except InputError:  # a formula half typed; the page reports it
+                self._usual = FALLBACK
+        return self._usual
 
     def tuned(self) -> "Settings":
         """With every setting that depends on the problem at its usual value."""
@@ -50,7 +53,3 @@ class Settings:
         if letter not in self._methods:
             self._methods[letter] = self.but(**{s.id: self[f"{letter}_{s.id}"] for s in PER_METHOD})
         return self._methods[letter]
-
-    @cached_property
-    def _methods(self) -> dict[str, "Settings"]:
-        return {}

@@ -81,7 +81,7 @@ export class ChartView {
     this.palette = /** @type {Palette} */ ({});
     this.scale = 1;
     this.plotting = Promise.resolve();
-    this.drawn = { legend: "", figure: "", path: "" };
+    this.drawn = { legend: "", looks: "", contents: 0, path: "" };
   }
 
   /**
@@ -109,9 +109,20 @@ export class ChartView {
    */
   plotAt(width, height) {
     const { spec, palette, scale } = this;
-    const wanted = [spec?.signature, palette.paper, scale, width, height].join();
-    if (!spec || wanted === this.drawn.figure || width < 40 || height < 20) return;
-    Object.assign(this.drawn, { figure: wanted, path: "" });
+    if (!spec || width < 40 || height < 20) return;
+    const looks = [spec.looks, palette.paper, scale, width, height].join();
+    const sameLooks = looks === this.drawn.looks;
+    if (sameLooks && spec.contents === this.drawn.contents) return;
+    Object.assign(this.drawn, { looks, contents: spec.contents, path: "" });
+    const { plotly } = this.host;
+    if (sameLooks && spec.figure.data.every((trace) => !trace.type && !trace.text)) {
+      // Only the lines have moved. This way Plotly leaves the axes alone, and is far quicker.
+      const data = spec.figure.data.map(({ x, y }) => ({ x, y }));
+      const atOnce = { duration: 0, redraw: false };
+      const options = { mode: "immediate", frame: atOnce, transition: atOnce };
+      this.plotting = plotly.animate(this.plot, { data }, options).catch(() => {}); // if overtaken
+      return;
+    }
     const { data, layout } = themed(spec.figure, palette, scale);
     layout.font.size = 12 * scale;
     for (const axis of [layout.xaxis, layout.yaxis])
@@ -119,7 +130,7 @@ export class ChartView {
     // Plotly packs tick labels too tightly on a small chart.
     if (layout.xaxis) layout.xaxis.nticks = Math.min(Math.floor(width / (62 * scale)) + 1, 9);
     const config = { displayModeBar: false, doubleClick: false, showTips: false };
-    this.plotting = this.host.plotly.react(this.plot, data, { ...layout, width, height }, config);
+    this.plotting = plotly.react(this.plot, data, { ...layout, width, height }, config);
     this.pen = layout.scene ? null : this.#newPen(width, height);
     this.canvas.hidden = !this.pen;
   }
@@ -175,7 +186,7 @@ export class ChartView {
    */
   #drawOnSurface(trail, now) {
     const wanted = [now.table.step[now.stateRow], now.value(trail?.x ?? "step")].join();
-    if (!trail?.z || !this.drawn.figure || wanted === this.drawn.path) return;
+    if (!trail?.z || !this.drawn.looks || wanted === this.drawn.path) return;
     this.drawn.path = wanted;
     const first = Math.max(0, now.stateRow - trail.length);
     const [x, y, z] = [trail.x, trail.y, trail.z].map((name) =>

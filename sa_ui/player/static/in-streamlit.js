@@ -1,6 +1,7 @@
 // Mounts the player as a Streamlit component.
 
 import { element } from "./dom.js";
+import { Dragging } from "./dragging.js";
 import { Player } from "./player.js";
 import { firstPacket, unpack } from "./unpack.js";
 
@@ -18,9 +19,6 @@ await Promise.all([
 ]);
 const plotly = /** @type {any} */ (window).Plotly;
 
-/** @type {WeakMap<Element, {player: Player, sceneId: string, component: any}>} */
-const mounted = new WeakMap();
-
 /** @param {number} step */
 function linkTo(step) {
   const url = new URL(location.href);
@@ -34,34 +32,72 @@ function isDark(parent) {
   return parseInt(background.slice(1, 3), 16) < 128;
 }
 
+class Mounted {
+  /** @param {any} component */
+  constructor(component) {
+    this.component = component;
+    /** @type {any} */
+    this.message = {};
+    /** @type {Uint8Array} */
+    this.sceneBytes = new Uint8Array();
+    this.shownId = "";
+    this.player = new Player(component.parentElement, {
+      plotly,
+      linkTo,
+      fetchWindow: (step) => this.settled && this.component.setTriggerValue("window", step),
+      click: (...click) => this.component.setTriggerValue("click", click),
+    });
+    this.dragging = new Dragging((id, bytes) =>
+      id && bytes ? this.#show(id, bytes) : this.#show(this.message.sceneId, this.sceneBytes),
+    );
+  }
+
+  /** Whether the scene on show is Streamlit's, and not one from a slider still being dragged. */
+  get settled() {
+    return this.shownId === this.message.sceneId;
+  }
+
+  /** @param {any} component */
+  update(component) {
+    const [messageBytes, sceneBytes] = firstPacket(component.data);
+    const message = unpack(messageBytes);
+    const isNew = message.sceneId !== this.message.sceneId;
+    const wasOnShow = message.sceneId === this.shownId;
+    Object.assign(this, { component, message, sceneBytes });
+    this.dragging.source = message.source;
+    if (isNew) this.dragging.cancel();
+    if (isNew || this.settled) this.#show(message.sceneId, sceneBytes);
+    if (this.settled && message.window) this.player.receive(message.window);
+    const awaited = this.player.timeline?.awaited;
+    if (isNew && wasOnShow && awaited) this.player.host.fetchWindow?.(awaited.step);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Uint8Array} bytes
+   */
+  #show(id, bytes) {
+    const scene = (id === this.shownId && this.player.scene) || unpack(bytes);
+    const { large, step } = this.message;
+    this.shownId = id;
+    this.player.show(scene, { dark: isDark(this.component.parentElement), large, step });
+  }
+}
+
+/** @type {WeakMap<Element, Mounted>} */
+const mounted = new WeakMap();
+
 /** @param {any} component */
 export function update(component) {
   const parent = component.parentElement;
   if (!parent.isConnected) return;
-  if (!mounted.has(parent)) {
-    const send = (/** @type {string} */ name, /** @type {unknown} */ value) =>
-      mounted.get(parent)?.component.setTriggerValue(name, value);
-    const player = new Player(parent, {
-      plotly,
-      linkTo,
-      fetchWindow: (step) => send("window", step),
-      click: (...click) => send("click", click),
-    });
-    mounted.set(parent, { player, sceneId: "", component });
-  }
-  const state = /** @type {NonNullable<ReturnType<typeof mounted.get>>} */ (mounted.get(parent));
-  const [messageBytes, sceneBytes] = firstPacket(component.data);
-  const message = unpack(messageBytes);
-  const { player } = state;
-  const scene =
-    message.sceneId === state.sceneId && player.scene ? player.scene : unpack(sceneBytes);
-  Object.assign(state, { sceneId: message.sceneId, component });
-  player.show(scene, { dark: isDark(parent), large: message.large, step: message.step });
-  if (message.window) player.receive(message.window);
+  if (!mounted.has(parent)) mounted.set(parent, new Mounted(component));
+  mounted.get(parent)?.update(component);
 }
 
 /** @param {Element} parent */
 export function remove(parent) {
+  mounted.get(parent)?.dragging.destroy();
   mounted.get(parent)?.player.destroy();
   mounted.delete(parent);
 }

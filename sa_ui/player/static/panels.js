@@ -18,15 +18,15 @@ function cells(labels) {
  */
 function describe(now, words) {
   const at = (/** @type {string} */ name) => now.table[name][now.row];
-  const [before, proposed] = [at("previous_energy"), at("proposed_energy")];
-  const possible = Number.isFinite(proposed);
+  const [before, change] = [at("previous_energy"), at("rise")];
+  const proposed = before + change;
+  const possible = Number.isFinite(change);
   const [oldEnergy, newEnergy] = distinctTexts(before, proposed, 4);
   const [threshold, alpha] = distinctTexts(at("threshold"), at("alpha"), 2);
-  const change = proposed - before;
   const slope = change
     ? `${change > 0 ? words.up : words.down} by ${numberText(Math.abs(change), 2)}`
     : "level";
-  const obstacle = proposed === Infinity ? "outside the box" : "undefined there";
+  const obstacle = change === Infinity ? "outside the box" : "undefined there";
   const test = at("accepted")
     ? `${threshold} < ${alpha}, so it moves`
     : `${threshold} ≥ ${alpha}, so it stays`;

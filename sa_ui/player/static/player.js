@@ -7,6 +7,7 @@ import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
 const LARGE = 1.45;
+const TEXT_EVERY = 80; // milliseconds
 
 export class Player {
   /**
@@ -22,9 +23,12 @@ export class Player {
     this.playing = false;
     this.large = false;
     this.lastTick = 0;
+    this.lastText = 0;
     this.request = 0;
+    this.scenesDrawn = 0;
 
     this.transport = new Transport(this);
+    this.facts = element("p", { class: "al-facts" });
     this.grid = element("div", { class: "al-grid" });
     this.panelRow = element("div", { class: "al-panels" });
     this.status = element("p", { class: "al-status", tabindex: "0" });
@@ -33,6 +37,7 @@ export class Player {
     this.root = element("div", { class: "al-player" });
     this.root.append(
       this.summary,
+      this.facts,
       this.grid,
       this.transport.root,
       this.panelRow,
@@ -68,9 +73,8 @@ export class Player {
     }
     this.root.classList.toggle("al-still", !this.timeline);
     this.fit();
-    this.root.dataset.scenes = String(
-      Number(this.root.dataset.scenes ?? 0) + Number(scene !== before.scene),
-    );
+    // How many it has drawn, for whatever is waiting on a new picture.
+    if (scene !== before.scene) this.root.dataset.scenes = String(++this.scenesDrawn);
   }
 
   /**
@@ -97,6 +101,7 @@ export class Player {
       chart.root.classList.toggle("al-tall", tall || scene.grid.length === 1);
       chart.show(spec, palette, this.large ? LARGE : 1);
     });
+    setText(this.facts, scene.facts);
     setText(this.summary, scene.summary);
   }
 
@@ -149,9 +154,9 @@ export class Player {
     this.draw();
   }
 
-  draw() {
+  draw(withText = true) {
     for (const chart of this.charts.values()) chart.draw(this.timeline);
-    this.#updateText();
+    if (withText) this.#updateText();
   }
 
   #updateText() {
@@ -185,7 +190,10 @@ export class Player {
     this.lastTick = time;
     now.seek(now.progress + (seconds * Number(this.transport.speed.value)) / scene.seconds);
     this.playing = !now.atEnd;
-    this.draw();
+    // Nobody can read 60 numbers a second, and laying out text costs more than the drawing.
+    const textIsDue = time - this.lastText > TEXT_EVERY || !this.playing;
+    if (textIsDue) this.lastText = time;
+    this.draw(textIsDue);
     this.request = requestAnimationFrame((next) => this.#tick(next));
   }
 

@@ -17,7 +17,8 @@ interface ChartSpec {
   id: string;
   title: string;
   figure: { data: any[]; layout: any };
-  signature: string;
+  looks: number;
+  contents: number;
   marks: Mark[];
   legend: LegendEntry[];
   reveal: string;
@@ -45,6 +46,7 @@ interface Scene {
   palettes: Record<string, Palette>;
   summary: string;
   seconds: number;
+  facts: string;
   hint: string;
   ending: string;
   story: string;

@@ -1,0 +1,84 @@
+"""Experiments, exports and memory, with no browser: python -m benchmarks.jobs"""
+
+import resource
+import subprocess
+import sys
+import time
+from functools import partial
+
+from benchmarks.harness import seconds
+from sa_ui import jobs
+from sa_ui.exports.pictures import animated_gif, still_picture
+from sa_ui.exports.steps import step_blocks
+from sa_ui.exports.web_page import web_page
+from sa_ui.scenes.catalogue import view_for, work_for
+from sa_ui.settings.links import read_link
+
+TYPED = {"formula": "(x - 1)^2/4 + y^2/3 + 3 sin(3x) cos(2y)", "length": "200", "growth": "1"}
+PROBLEMS = {"built-in": {}, "typed": TYPED | {"budget": "10000"}}
+
+
+def in_the_pool(link: dict[str, str]) -> tuple[float, float]:
+    """Seconds until the first picture, and until the last."""
+    start, first = time.perf_counter(), None
+    job = jobs.submit("", work_for("compare", read_link("compare", link)[0]))
+    while not job.finished.wait(0.02):
+        job.watch()
+        if first is None and (rough := job.work.experiment.preview()) is not None:
+            job.work.present(rough)
+            first = time.perf_counter() - start
+    job.result()
+    last = time.perf_counter() - start
+    return first or last, last
+
+
+def experiments() -> None:
+    in_the_pool({"experiment": "many"})
+    for name, problem in PROBLEMS.items():
+        for link, size, count in (({"experiment": "many", "methods": "4"}, "runs", 200), ({"experiment": "map"}, "cell_runs", 50)):
+            (first, once), peak = in_the_pool(problem | link | {size: str(count)}), peak_megabytes()
+            tenfold = in_the_pool(problem | link | {size: str(10 * count)})[1]
+            print(
+                f"{link['experiment']:4} {name:8}: first picture {first:.2f} s, done {once:.2f} s; ten "
+                f"times the runs take {tenfold / once:.1f} times as long and {peak_megabytes() - peak:.0f} MB more"
+            )
+
+
+def exports() -> None:
+    view = view_for("playground", read_link("playground", {})[0])
+    for name, make in {
+        "HTML": lambda: web_page({"": view}).encode(),
+        "GIF, ten seconds": partial(animated_gif, view.scene, ""),
+        "PNG": partial(still_picture, view.scene, "", "png"),
+    }.items():
+        print(f"{name}: {seconds(make, 2):.2f} s, {len(make()) / 1e6:.1f} MB")
+    survey = view_for("playground", read_link("playground", {"length": "20000", "growth": "1"})[0]).survey
+    assert survey is not None
+    took = seconds(lambda: sum(map(len, step_blocks(survey.setup, 1))), 2)
+    print(f"CSV of {survey.result.steps:,} rows: {took:.2f} s")
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+
+
+def memory() -> None:
+    """Each in a fresh process."""
+    for name, page, link in (
+        ("a million steps in 100-D", "playground", {"dim": "100", "length": "20000", "growth": "1"}),
+        ("10,000 cities", "salesman", {"count": "10000"}),
+    ):
+        program = (
+            "import streamlit, time; from sa_ui.scenes.catalogue import view_for\n"
+            "from sa_ui.settings.links import read_link\n"
+            f"start = time.time(); view_for({page!r}, read_link({page!r}, {link!r})[0])\n"
+            "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]\n"
+            "print(f'{time.time() - start:.1f} s, peak {int(peak) / 1000:.0f} MB for the whole process')"
+        )
+        print(f"{name}: {subprocess.check_output([sys.executable, '-c', program], text=True)}", end="")
+
+
+if __name__ == "__main__":
+    experiments()
+    exports()
+    memory()

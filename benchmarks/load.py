@@ -1,0 +1,136 @@
+"""A lecture hall on loopback, speaking Streamlit's websocket protocol: python -m benchmarks.load
+
+Add --soak for ten minutes of 60 viewers. The peer is one viewer alone on the same server.
+"""
+
+import argparse
+import asyncio
+import random
+import time
+from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.harness import Server
+
+LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
+
+
+class Viewer:
+    def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
+        self.socket, self.page, self.query = socket, page, query
+        self.page_hash = self.temperature_box = self.picture = ""
+        self.temperature_fragment = self.polling = ""
+        self.errors = 0
+
+    async def rerun(self, typed: str = "", polled: str = "") -> float:
+        """Seconds until the page has been sent whole."""
+        message = BackMsg()
+        request = message.rerun_script
+        request.query_string, request.page_name = self.query, self.page
+        request.page_script_hash = self.page_hash
+        if typed:
+            request.widget_states.widgets.add(id=self.temperature_box, string_value=typed)
+        request.fragment_id = self.temperature_fragment if typed else polled
+        start = time.perf_counter()
+        await self.socket.send(message.SerializeToString())
+        while True:
+            reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            self._read(reply)
+            if reply.HasField("script_finished") and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
+                return time.perf_counter() - start
+
+    def _read(self, reply: ForwardMsg) -> None:
+        element = reply.delta.new_element
+        if reply.HasField("navigation"):
+            self.page_hash, self.polling = reply.navigation.page_script_hash, ""
+        elif reply.HasField("page_info_changed"):
+            self.query = reply.page_info_changed.query_string
+        elif element.text_input.id.endswith("t0.typed"):
+            self.temperature_box = element.text_input.id
+            self.temperature_fragment = reply.delta.fragment_id
+        elif reply.HasField("auto_rerun"):
+            self.polling = reply.auto_rerun.fragment_id
+        elif element.HasField("bidi_component"):
+            self.picture = element.bidi_component.bytes[:80].hex()
+        elif element.HasField("exception") or element.alert.format == element.alert.ERROR:
+            self.errors += 1
+
+
+class Hall:
+    def __init__(self, server: Server, seconds: float) -> None:
+        self.address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+        self.end = time.monotonic() + seconds
+        self.openings: list[float] = []
+        self.answers: list[float] = []
+        self.errors = 0
+
+    def _connect(self) -> connect:
+        return connect(self.address, max_size=None, compression=None, proxy=None, open_timeout=60, ping_interval=None)
+
+    async def student(self, number: int) -> None:
+        """All open their link at once. Every fourth has a formula of their own."""
+        rng = random.Random(number)
+        link = {"formula": f"x^2/{number + 9}+sin(3x)*cos(y)"} if number % 4 == 3 else {}
+        async with self._connect() as socket:
+            viewer = Viewer(socket, "", urlencode(link))
+            self.openings.append(await viewer.rerun())
+            while time.monotonic() + (pause := rng.uniform(2, 5)) < self.end:
+                await asyncio.sleep(pause)
+                t0, before = repr(random.uniform(1, 100)), viewer.picture
+                self.answers.append(await viewer.rerun(t0))
+                shown = dict(parse_qsl(viewer.query))
+                own = (link | {"t0": t0}).items() <= shown.items()
+                self.errors += viewer.picture == before or not own
+            self.errors += viewer.errors
+
+    async def map_maker(self) -> None:
+        async with self._connect() as socket:
+            while time.monotonic() < self.end:
+                viewer = Viewer(socket, "compare", f"{LARGEST_MAP}&seed={random.randrange(10**9)}")
+                await viewer.rerun()
+                while viewer.polling and time.monotonic() < self.end:  # as the browser does
+                    await asyncio.sleep(0.25)
+                    await viewer.rerun(polled=viewer.polling)
+                self.errors += viewer.errors
+
+
+async def lecture(server: Server, students: int, map_makers: int, seconds: float) -> tuple[Hall, list[float]]:
+    hall, sizes = Hall(server, seconds), []
+
+    async def weigh() -> None:
+        while time.monotonic() < hall.end:
+            sizes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+            await asyncio.sleep(1)
+
+    everyone = [*map(hall.student, range(students)), *(hall.map_maker() for _ in range(map_makers))]
+    await asyncio.wait_for(asyncio.gather(weigh(), *everyone), seconds + 120)
+    return hall, sizes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--soak", action="store_true")
+    rounds = [(60, 0, 600)] if parser.parse_args().soak else [(60, 0, 40), (60, 5, 40), (200, 0, 40)]
+    with Server() as server:
+        asyncio.run(lecture(server, 4, 1, 8))  # loads the compiled engine
+        alone = np.median(asyncio.run(lecture(server, 1, 0, 15))[0].answers)
+        print(f"one viewer: {1000 * alone:.0f} ms")
+        for students, map_makers, seconds in rounds:
+            hall, sizes = asyncio.run(lecture(server, students, map_makers, seconds))
+            median, p95 = np.quantile(hall.answers, [0.5, 0.95])
+            memory = " ".join(f"{max(part):.0f}" for part in np.array_split(sizes, 5))
+            print(
+                f"{students} viewers, {map_makers} maps: all open in {max(hall.openings):.1f} s; "
+                f"{len(hall.answers)} changes, median {1000 * median:.0f} ms, p95 {1000 * p95:.0f} ms "
+                f"({p95 / alone:.1f} × alone); {hall.errors} errors; MB over time: {memory}"
+            )
+        print(f"tracebacks in the server's log: {server.log.count('Traceback')}")
+
+
+if __name__ == "__main__":
+    main()

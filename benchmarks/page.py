@@ -1,0 +1,158 @@
+"""The pages, in headless Chromium: python -m benchmarks.page
+
+The peer for frame rates is the same browser's own rate, with the player paused.
+"""
+
+import itertools
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import Server, chromium, open_player
+
+MILLION = "/?length=20000&growth=1"
+
+# Counts the animation frames in which the player drew a moment that it had not drawn before.
+_COUNT_FRAMES = """async () => {
+  const context = document.querySelector(".al-grid figure:last-child .al-marks").getContext("2d");
+  let drawn = false, frames = 0, changed = 0;
+  context.clearRect = (...area) => {
+    drawn = true;
+    CanvasRenderingContext2D.prototype.clearRect.apply(context, area);
+  };
+  const start = performance.now();
+  while (performance.now() - start < 4000) {
+    await new Promise(requestAnimationFrame);
+    frames++; changed += drawn; drawn = false;
+  }
+  return [changed, frames].map((count) => (1000 * count) / (performance.now() - start));
+}"""
+
+# From a key going down, or the mouse moving, to the frame after the new scene has been drawn.
+_TIME_NEXT_PICTURE = """() => {
+  let pressed;
+  for (const kind of ["keydown", "pointermove"]) {
+    addEventListener(kind, (event) => (pressed ??= event.timeStamp), { capture: true, once: true });
+  }
+  const player = document.querySelector(".al-player"), before = player.dataset.scenes;
+  window.answered = new Promise((resolve) => new MutationObserver(() => {
+    if (player.dataset.scenes === before) return;
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
+  }).observe(player, { attributeFilter: ["data-scenes"] }));
+}"""
+
+
+def new_page(browser: Browser) -> Page:
+    return browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+
+
+def playback(browser: Browser, server: Server) -> None:
+    for name, path in {
+        "default run": "/",
+        "a million steps": MILLION,
+        "100 dimensions": "/?dim=100",
+        "3-D surface": "/?surface=1",
+        "held chain, 2-D": "/sampling?landscape=ackley",
+        "crowd of 1,000, 1-D": "/sampling?view=crowd",
+        "crowd of 1,000, 2-D": "/sampling?view=crowd&landscape=ackley",
+        "race of four": "/compare?methods=4",
+        "200 cities": "/salesman?count=200",
+        "10,000 cities": "/salesman?count=10000",
+    }.items():
+        page, traffic = new_page(browser), list[object]()
+        page.on("websocket", lambda socket, traffic=traffic: socket.on("framesent", lambda frame: traffic.append(frame)))  # type: ignore[misc]
+        page.on("request", lambda request, traffic=traffic: traffic.append(request))  # type: ignore[misc]
+        open_player(page, server.url + path)
+        page.wait_for_timeout(2000)
+        traffic.clear()
+        changed, _ = page.evaluate(_COUNT_FRAMES)
+        messages = len(traffic)
+        page.keyboard.press("End")
+        _, idle = page.evaluate(_COUNT_FRAMES)
+        print(f"{name:22} {changed:3.0f} changed frames/s ({changed / idle:.2f} × idle), {messages} messages")
+        page.context.close()
+
+
+def _by_key(page: Page, label: str) -> Iterator[Callable[[], None]]:
+    page.get_by_role("slider", name=label).focus()
+    while True:
+        yield partial(page.keyboard.press, "ArrowLeft")
+
+
+def _by_dragging(page: Page, label: str) -> Iterator[Callable[[], None]]:
+    thumb = page.get_by_role("slider", name=label).bounding_box()
+    assert thumb is not None
+    page.mouse.move(thumb["x"], thumb["y"])
+    page.mouse.down()
+    for moves in itertools.count(1):
+        yield partial(page.mouse.move, thumb["x"] + 6 * moves, thumb["y"])
+
+
+def _by_typing(page: Page, label: str) -> Iterator[Callable[[], None]]:
+    for factor in itertools.count(2):
+        page.get_by_role("textbox", name=label).fill(f"x^2/9 + {factor} sin(x) cos(y)")
+        yield partial(page.keyboard.press, "Enter")
+
+
+def answers(browser: Browser, server: Server) -> None:
+    """The median of eleven changes, each to a value that the server has not seen, while playing."""
+    for name, path, how, label in (
+        ("dragging T0", "/?seed=2", _by_dragging, "Start temperature"),
+        ("T0 by key", "/", _by_key, "Start temperature"),
+        ("T0, a million steps", MILLION, _by_key, "Start temperature"),
+        ("a new formula", "/?formula=x*y", _by_typing, "Formula"),
+        ("T, held chain", "/sampling", _by_key, "Temperature T"),
+        ("T0, crowd of 1,000", "/sampling?view=crowd", _by_key, "Start temperature"),
+        ("T0, crowd in 2-D", "/sampling?view=crowd&landscape=ackley", _by_key, "Start temperature"),
+        ("T0, 50 cities", "/salesman", _by_key, "Start temperature"),
+    ):
+        page, times = new_page(browser), []
+        open_player(page, server.url + path)
+        page.wait_for_timeout(1500)
+        for change in itertools.islice(how(page, label), 11):
+            page.wait_for_timeout(600)
+            page.evaluate(_TIME_NEXT_PICTURE)
+            change()
+            times.append(page.evaluate("window.answered"))
+        print(f"{name:22} {statistics.median(times):4.0f} ms to the new picture")
+        page.context.close()
+
+
+def slow_network(browser: Browser, server: Server) -> None:
+    page, received = new_page(browser), list[int]()
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    speed = {"downloadThroughput": 4e6 / 8, "uploadThroughput": 1e6 / 8}
+    network.send("Network.emulateNetworkConditions", {"offline": False, "latency": 100, **speed})
+    network.on("Network.loadingFinished", lambda event: received.append(event["encodedDataLength"]))
+    for visit in ("first", "second"):
+        start = time.perf_counter()
+        open_player(page, server.url)
+        print(f"{visit} visit at 4 Mbit/s: {time.perf_counter() - start:.1f} s, {sum(received) / 1e6:.1f} MB")
+        page.wait_for_timeout(2000)
+        received.clear()
+    page.context.close()
+
+
+def start_up(browser: Browser) -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("first start", "later start"):
+            page, start = new_page(browser), time.perf_counter()
+            with Server(environment={"XDG_CACHE_HOME": cache}) as server:
+                open_player(page, server.url)
+                took = time.perf_counter() - start
+                print(f"{name}: {took:.1f} s to a moving picture; message: {'compiling' in server.log}")
+                page.context.close()
+
+
+if __name__ == "__main__":
+    with chromium() as browser:
+        start_up(browser)
+        with Server() as server:
+            answers(browser, server)
+            playback(browser, server)
+            slow_network(browser, server)

@@ -1,0 +1,51 @@
+// Fetches the scene for a slider's value while it is still being dragged. See dragging.py.
+
+export class Dragging {
+  /** @param {(id: string | null, scene: Uint8Array | null) => void} show null for no scene */
+  constructor(show) {
+    this.show = show;
+    /** The page and link of the settings as they stand; empty if a link cannot hold them. */
+    this.source = { page: "", link: "" };
+    this.wanted = /** @type {URL | null} */ (null);
+    this.fetching = /** @type {AbortController | null} */ (null);
+    this.watching = new MutationObserver((changes) => changes.forEach(({ target }) => this.#moved(target)));
+    this.watching.observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
+  }
+
+  /** @param {Node} thumb */
+  #moved(thumb) {
+    const slider = thumb.parentElement?.closest("[class*=st-key-slider-]")?.className.match(/st-key-slider-(\w+)/)?.[1];
+    if (!slider || thumb !== document.activeElement || !this.source.link) return;
+    const address = `../../anneal-scenes/${this.source.page}/${slider}?${this.source.link}`;
+    this.wanted = new URL(address, import.meta.url);
+    this.wanted.searchParams.set(slider, document.activeElement.ariaValueText ?? "");
+    if (!this.fetching) this.#fetchLatest();
+  }
+
+  /** One request at a time, skipping any values that were passed in the meantime. */
+  async #fetchLatest() {
+    const { signal } = (this.fetching = new AbortController());
+    while (this.wanted && !signal.aborted) {
+      const address = this.wanted;
+      this.wanted = null;
+      try {
+        const response = await fetch(address, { signal, cache: "no-store" });
+        const scene = response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : null;
+        if (scene || !this.wanted) this.show(response.headers.get("X-Scene"), scene);
+      } catch {
+        if (!signal.aborted) this.show(null, null); // the network is down
+      }
+    }
+    if (!signal.aborted) this.fetching = null;
+  }
+
+  cancel() {
+    this.fetching?.abort();
+    this.fetching = this.wanted = null;
+  }
+
+  destroy() {
+    this.cancel();
+    this.watching.disconnect();
+  }
+}

@@ -1,0 +1,88 @@
+"""Installed from a wheel, restarted under a viewer, and behind nginx."""
+
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from contextlib import ExitStack
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT, Server, free_port, wait_for_port
+
+COMMAND = [sys.executable, "-c", "from sa_ui.command import main; main()", "--no-browser"]
+
+
+def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    installed = tmp_path / "installed"
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(installed)
+    assert {path.name for path in installed.iterdir() if "dist-info" not in path.name} == {"sa_engine", "sa_ui"}
+
+    with Server(COMMAND, {"PYTHONPATH": str(installed)}, tmp_path) as server:
+        # The server's very first request is a deep link.
+        app = visit(f"{server.url}/salesman?count=17")
+        sockets = psutil.Process(server.process.pid).net_connections()
+        assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
+        pages = {"Why it is MCMC": "Gap to target", "Compare": "B: Greedy", "Lessons": "funnel", "Playground": "Acceptance"}
+        for name, words in pages.items():
+            app.page.get_by_role("link", name=name).click()
+            expect(app.page.get_by_test_id("stMain")).to_contain_text(words)
+        # Only the wheel's own settings make the body text this size.
+        assert app.page.evaluate("getComputedStyle(document.documentElement).fontSize") == "15px"
+
+        with app.new_picture():
+            app.type("Start temperature T0", "37.5")
+        app.player.get_by_label("Speed").select_option("0.25")
+        server.stop()
+        step = app.step
+        app.page.wait_for_timeout(1000)
+        assert app.step > step
+        server.start()
+        with app.new_picture():
+            app.type("Decay", "0.7")
+        assert (app.link["t0"], app.link["decay"]) == ("37.5", "0.7")
+        assert app.step > step
+
+
+@pytest.mark.skipif(shutil.which("nginx") is None, reason="nginx is not installed")
+def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
+    environment = {"STREAMLIT_SERVER_BASE_URL_PATH": "anneal", "STREAMLIT_SERVER_COOKIE_SECRET": "shared"}
+    with ExitStack() as stack:
+        replicas = [stack.enter_context(Server(COMMAND, environment)) for _ in range(2)]
+        port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
+        site = site.replace(":8501;", f":{replicas[0].port};").replace(":8502;", f":{replicas[1].port};")
+        site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
+        folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        main = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders}\n{site} }}"
+        (tmp_path / "nginx.conf").write_text(main)
+        nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-e", "errors", "-c", "nginx.conf"])
+        stack.callback(nginx.kill)
+        wait_for_port(port)
+
+        app = visit(f"http://127.0.0.1:{port}/anneal/salesman?count=9&seed=77")
+        app.choose("Cities", "Your own file")
+        upload = {"name": "three.csv", "mimeType": "text/csv", "buffer": b"0,0\n3,0\n3,4\n"}
+        app.page.locator("input[type=file]").set_input_files(upload)
+        expect(app.page.get_by_text("three: 3 cities", exact=True)).to_be_visible()
+        app.press("Export")
+        assert b"TOUR_SECTION" in app.download("Best tour as TSPLIB")
+        assert app.download("steps as CSV", "link").startswith(b'"step"')
+        app.page.keyboard.press("Escape")
+        app.page.get_by_role("link", name="Playground").click()
+        expect(app.player).to_contain_text("known minimum")
+        with app.new_picture():
+            app.type("Start temperature T0", "37.5")
+
+        def connections(replica):
+            return len(psutil.Process(replica.process.pid).net_connections())
+
+        max(replicas, key=connections).stop()
+        app.page.wait_for_timeout(1000)
+        with app.new_picture():
+            app.type("Decay", "0.7")
+        expect(app.page).to_have_url(re.compile(r"/anneal/?\?.*t0=37.5&decay=0.7"))

@@ -1,0 +1,89 @@
+"""Sharing one server: the queue, the cache, and the layers."""
+
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from sa_engine import InputError
+from sa_engine.experiments.experiment import SingleTask
+from sa_ui import cache, jobs
+from sa_ui.scenes.catalogue import view_for, view_key, work_for
+from sa_ui.scenes.view import Work
+from sa_ui.settings.links import read_link
+
+LONG_MAP = read_link("compare", {"experiment": "map", "cell_runs": "400"})[0]
+
+
+def test_jobs_take_turns_and_know_their_place():
+    gate = threading.Event()
+    queued = [jobs.submit(i, Work(SingleTask(0, lambda halt, i=i: gate.wait(10) and i))) for i in range(4)]
+    assert [job.place for job in queued] == [0, 1, 2, 3]
+    queued[1].cancel()
+    assert queued[3].place == 2
+    gate.set()
+    assert queued[3].finished.wait(10)
+    assert [job.result() for job in queued] == [0, None, 2, 3]
+
+
+@pytest.mark.parametrize("tab_closed", [False, True])
+def test_a_job_stops_when_cancelled_or_unwatched_and_shows_a_rough_map_first(tab_closed, monkeypatch):
+    job = jobs.submit("map", work_for("compare", LONG_MAP))
+    while (rough := job.work.experiment.preview()) is None:
+        job.watch()
+        time.sleep(0.01)
+    assert np.isfinite(rough.success).all() and not rough.done.all()
+    if tab_closed:
+        monkeypatch.setattr(jobs, "_ABANDONED_AFTER", 0)
+    else:
+        job.cancel()
+    assert job.finished.wait(10)
+    assert len(job.work.experiment.cells) < 72
+
+
+def test_a_job_past_the_limit_is_refused_before_it_starts():
+    with pytest.raises(InputError, match=r"limit is.*Lower the cells"):
+        work_for("compare", LONG_MAP.but(cells=40, cell_runs=10_000))
+
+
+def test_a_room_asking_at_once_computes_once():
+    calls = []
+
+    @cache.cached
+    def slow(argument):
+        calls.append(argument)
+        time.sleep(0.05)
+        return argument
+
+    with ThreadPoolExecutor(20) as room:
+        assert list(room.map(slow, ["same"] * 20)) == ["same"] * 20
+    assert calls == ["same"]
+
+
+def test_the_cache_is_bounded_in_bytes():
+    count = 3 * cache.MAX_BYTES // 2**23
+    for i in range(count):
+        cache.once(("filler", i), lambda: np.empty(2**23, np.uint8))
+    kept = sum(cache.recall(("filler", i)) is not None for i in range(count))
+    assert 0 < kept * 2**23 <= cache.MAX_BYTES
+
+
+def test_viewers_with_different_problems_never_share_a_view():
+    from sa_engine.tours.files import parse_cities
+
+    links = [{"formula": f"(x-{i})^2", "t0": "1", "width": "1"} for i in range(8)]
+    with ThreadPoolExecutor(8) as room:
+        views = list(room.map(lambda link: view_for("playground", read_link("playground", link)[0]), links))
+    assert [round(view.survey.result.best_x[0]) for view in views] == list(range(8))
+    uploads = [read_link("salesman", {})[0].but(cities="file", file=parse_cities(f"0,0\n{i},0", "same name")) for i in (1, 2)]
+    assert view_key("salesman", uploads[0]) != view_key("salesman", uploads[1])
+    assert [view_for("salesman", settings).survey.result.energy for settings in uploads] == [2, 4]
+
+
+def test_the_engine_imports_neither_streamlit_nor_plotly():
+    program = "import sa_engine, sys; print({'streamlit', 'plotly', 'sa_ui'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
