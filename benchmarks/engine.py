@@ -33,7 +33,9 @@ def speeds(*contenders: tuple[int, Callable[[], object]]) -> list[float]:
 
 
 def report(name: str, ours: float, peer: str, theirs: float) -> None:
-    print(f"{name:44} {ours / 1e6:6.2f} M steps/s  {ours / theirs:6.2f} × {peer} ({theirs / 1e6:.2f} M)")
+    print(
+        f"{name:44} {ours / 1e6:6.2f} M steps/s  {ours / theirs:6.2f} × {peer} ({theirs / 1e6:.2f} M)"
+    )
 
 
 def nudge(state: list[float]) -> None:
@@ -52,7 +54,10 @@ def against_python_annealers() -> None:
         (50_000, lambda: sa.run(custom, medium, seed=1)),
         (50_000, lambda: run_simanneal([3.0, 3.0], nudge, rastrigin, 50_000, (10, 0.057))),
         (50_000, lambda: run(rastrigin, medium, bounds=box)),
-        (50_000, lambda: run_simanneal(np.array([3.0, 3.0]), nudge, rastrigin, 50_000, (10, 0.057))),
+        (
+            50_000,
+            lambda: run_simanneal(np.array([3.0, 3.0]), nudge, rastrigin, 50_000, (10, 0.057)),
+        ),
         (4000, lambda: dual_annealing(rastrigin, box, maxfun=4000, no_local_search=True, seed=1)),
     )
     for name, ours in (("11,638 steps", small), ("a million steps", large)):
@@ -69,7 +74,9 @@ def against_pygmo() -> None:
         for dim in (2, 10, 30):
             problem = pygmo.problem(getattr(pygmo, name)(dim))
             f = sa.landscape(name, dim, np.transpose(problem.get_bounds()))
-            theirs = pygmo.algorithm(pygmo.simulated_annealing(10, 0.057, 50, 10, 1200 // dim, seed=1))
+            theirs = pygmo.algorithm(
+                pygmo.simulated_annealing(10, 0.057, 50, 10, 1200 // dim, seed=1)
+            )
             many = partial(sa.run_many, f, MILLION, proposal=proposal, seed=1)
             one, two, peer = speeds(
                 (2 * 10**6, partial(many, runs=2, workers=1)),
@@ -103,7 +110,9 @@ def streaming() -> None:
         if step % 10**6 == 0:
             sizes.append(process.memory_info().rss / 1e6)
     rate = 10 / (time.perf_counter() - start)
-    print(f"anneal: {rate:.2f} M steps/s; {sizes[0]:.0f} MB after 1e6 steps, {sizes[-1]:.0f} MB after 1e7")
+    print(
+        f"anneal: {rate:.2f} M steps/s; {sizes[0]:.0f} MB after 1e6 steps, {sizes[-1]:.0f} MB after 1e7"
+    )
 
 
 if __name__ == "__main__":

@@ -42,13 +42,19 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         usual = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
-        self._command = [*command, f"--port={self.port}"] if command else [*usual, f"--server.port={self.port}"]
+        self._command = (
+            [*command, f"--port={self.port}"] if command else [*usual, f"--server.port={self.port}"]
+        )
         self._environment, self._folder = {**os.environ, **environment}, folder
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (it lives as long as the server)
 
     def start(self) -> None:
         self.process = subprocess.Popen(
-            self._command, cwd=self._folder, env=self._environment, stdout=self._log, stderr=self._log
+            self._command,
+            cwd=self._folder,
+            env=self._environment,
+            stdout=self._log,
+            stderr=self._log,
         )
         wait_for_port(self.port)
 
@@ -70,12 +76,18 @@ class Server:
 
 
 def chromium_path() -> str | None:
-    return os.environ.get("ANNEAL_LAB_BROWSER") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+    return os.environ.get("ANNEAL_LAB_BROWSER") or next(
+        filter(None, map(shutil.which, _BROWSERS)), None
+    )
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    flags = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+    flags = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--enable-unsafe-swiftshader",
+    ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path(), args=flags)
 

@@ -12,6 +12,7 @@ from sa_ui.exports.pictures import animated_gif, still_picture
 from sa_ui.exports.steps import step_blocks
 from sa_ui.exports.web_page import web_page
 from sa_ui.scenes.catalogue import view_for, work_for
+from sa_ui.scenes.view import Ready
 from sa_ui.settings.links import read_link
 
 TYPED = {"formula": "(x - 1)^2/4 + y^2/3 + 3 sin(3x) cos(2y)", "length": "200", "growth": "1"}
@@ -21,11 +22,12 @@ PROBLEMS = {"built-in": {}, "typed": TYPED | {"budget": "10000"}}
 def in_the_pool(link: dict[str, str]) -> tuple[float, float]:
     """Seconds until the first picture, and until the last."""
     start, first = time.perf_counter(), None
-    job = jobs.submit("", work_for("compare", read_link("compare", link)[0]))
+    work = work_for("compare", read_link("compare", link)[0])
+    job = jobs.submit("", work.experiment, lambda done: Ready.of(work.present(done)))
     while not job.finished.wait(0.02):
         job.watch()
-        if first is None and (rough := job.work.experiment.preview()) is not None:
-            job.work.present(rough)
+        if first is None and (rough := job.experiment.preview()) is not None:
+            job.finish(rough)
             first = time.perf_counter() - start
     job.result()
     last = time.perf_counter() - start
@@ -35,7 +37,10 @@ def in_the_pool(link: dict[str, str]) -> tuple[float, float]:
 def experiments() -> None:
     in_the_pool({"experiment": "many"})
     for name, problem in PROBLEMS.items():
-        for link, size, count in (({"experiment": "many", "methods": "4"}, "runs", 200), ({"experiment": "map"}, "cell_runs", 50)):
+        for link, size, count in (
+            ({"experiment": "many", "methods": "4"}, "runs", 200),
+            ({"experiment": "map"}, "cell_runs", 50),
+        ):
             (first, once), peak = in_the_pool(problem | link | {size: str(count)}), peak_megabytes()
             tenfold = in_the_pool(problem | link | {size: str(10 * count)})[1]
             print(
@@ -52,7 +57,9 @@ def exports() -> None:
         "PNG": partial(still_picture, view.scene, "", "png"),
     }.items():
         print(f"{name}: {seconds(make, 2):.2f} s, {len(make()) / 1e6:.1f} MB")
-    survey = view_for("playground", read_link("playground", {"length": "20000", "growth": "1"})[0]).survey
+    survey = view_for(
+        "playground", read_link("playground", {"length": "20000", "growth": "1"})[0]
+    ).survey
     assert survey is not None
     took = seconds(lambda: sum(map(len, step_blocks(survey.setup, 1))), 2)
     print(f"CSV of {survey.result.steps:,} rows: {took:.2f} s")
@@ -65,17 +72,23 @@ def peak_megabytes() -> float:
 def memory() -> None:
     """Each in a fresh process."""
     for name, page, link in (
-        ("a million steps in 100-D", "playground", {"dim": "100", "length": "20000", "growth": "1"}),
+        (
+            "a million steps in 100-D",
+            "playground",
+            {"dim": "100", "length": "20000", "growth": "1"},
+        ),
         ("10,000 cities", "salesman", {"count": "10000"}),
     ):
         program = (
-            "import streamlit, time; from sa_ui.scenes.catalogue import view_for\n"
+            "import streamlit, time; from sa_ui.scenes.catalogue import ready_for\n"
             "from sa_ui.settings.links import read_link\n"
-            f"start = time.time(); view_for({page!r}, read_link({page!r}, {link!r})[0])\n"
+            f"start = time.time(); ready_for({page!r}, read_link({page!r}, {link!r})[0])\n"
             "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]\n"
             "print(f'{time.time() - start:.1f} s, peak {int(peak) / 1000:.0f} MB for the whole process')"
         )
-        print(f"{name}: {subprocess.check_output([sys.executable, '-c', program], text=True)}", end="")
+        print(
+            f"{name}: {subprocess.check_output([sys.executable, '-c', program], text=True)}", end=""
+        )
 
 
 if __name__ == "__main__":

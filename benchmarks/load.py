@@ -41,7 +41,10 @@ class Viewer:
         while True:
             reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
             self._read(reply)
-            if reply.HasField("script_finished") and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
+            if (
+                reply.HasField("script_finished")
+                and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN
+            ):
                 return time.perf_counter() - start
 
     def _read(self, reply: ForwardMsg) -> None:
@@ -70,7 +73,14 @@ class Hall:
         self.errors = 0
 
     def _connect(self) -> connect:
-        return connect(self.address, max_size=None, compression=None, proxy=None, open_timeout=60, ping_interval=None)
+        return connect(
+            self.address,
+            max_size=None,
+            compression=None,
+            proxy=None,
+            open_timeout=60,
+            ping_interval=None,
+        )
 
     async def student(self, number: int) -> None:
         """All open their link at once. Every fourth has a formula of their own."""
@@ -99,7 +109,9 @@ class Hall:
                 self.errors += viewer.errors
 
 
-async def lecture(server: Server, students: int, map_makers: int, seconds: float) -> tuple[Hall, list[float]]:
+async def lecture(
+    server: Server, students: int, map_makers: int, seconds: float
+) -> tuple[Hall, list[float]]:
     hall, sizes = Hall(server, seconds), []
 
     async def weigh() -> None:
@@ -115,7 +127,9 @@ async def lecture(server: Server, students: int, map_makers: int, seconds: float
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", action="store_true")
-    rounds = [(60, 0, 600)] if parser.parse_args().soak else [(60, 0, 40), (60, 5, 40), (200, 0, 40)]
+    rounds = (
+        [(60, 0, 600)] if parser.parse_args().soak else [(60, 0, 40), (60, 5, 40), (200, 0, 40)]
+    )
     with Server() as server:
         asyncio.run(lecture(server, 4, 1, 8))  # loads the compiled engine
         alone = np.median(asyncio.run(lecture(server, 1, 0, 15))[0].answers)

@@ -64,7 +64,12 @@ def playback(browser: Browser, server: Server) -> None:
         "10,000 cities": "/salesman?count=10000",
     }.items():
         page, traffic = new_page(browser), list[object]()
-        page.on("websocket", lambda socket, traffic=traffic: socket.on("framesent", lambda frame: traffic.append(frame)))  # type: ignore[misc]
+        page.on(
+            "websocket",
+            lambda socket, traffic=traffic: socket.on(
+                "framesent", lambda frame: traffic.append(frame)
+            ),
+        )  # type: ignore[misc]
         page.on("request", lambda request, traffic=traffic: traffic.append(request))  # type: ignore[misc]
         open_player(page, server.url + path)
         page.wait_for_timeout(2000)
@@ -73,7 +78,9 @@ def playback(browser: Browser, server: Server) -> None:
         messages = len(traffic)
         page.keyboard.press("End")
         _, idle = page.evaluate(_COUNT_FRAMES)
-        print(f"{name:22} {changed:3.0f} changed frames/s ({changed / idle:.2f} × idle), {messages} messages")
+        print(
+            f"{name:22} {changed:3.0f} changed frames/s ({changed / idle:.2f} × idle), {messages} messages"
+        )
         page.context.close()
 
 
@@ -132,7 +139,9 @@ def slow_network(browser: Browser, server: Server) -> None:
     for visit in ("first", "second"):
         start = time.perf_counter()
         open_player(page, server.url)
-        print(f"{visit} visit at 4 Mbit/s: {time.perf_counter() - start:.1f} s, {sum(received) / 1e6:.1f} MB")
+        print(
+            f"{visit} visit at 4 Mbit/s: {time.perf_counter() - start:.1f} s, {sum(received) / 1e6:.1f} MB"
+        )
         page.wait_for_timeout(2000)
         received.clear()
     page.context.close()
@@ -145,7 +154,9 @@ def start_up(browser: Browser) -> None:
             with Server(environment={"XDG_CACHE_HOME": cache}) as server:
                 open_player(page, server.url)
                 took = time.perf_counter() - start
-                print(f"{name}: {took:.1f} s to a moving picture; message: {'compiling' in server.log}")
+                print(
+                    f"{name}: {took:.1f} s to a moving picture; message: {'compiling' in server.log}"
+                )
                 page.context.close()
 
 

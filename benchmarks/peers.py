@@ -10,7 +10,9 @@ class Peer(Annealer):
     copy_strategy = "method"
     updates = 0
 
-    def __init__(self, state: Any, move: Callable[[Any], Any], energy: Callable[[Any], float]) -> None:
+    def __init__(
+        self, state: Any, move: Callable[[Any], Any], energy: Callable[[Any], float]
+    ) -> None:
         self._move, self._energy = move, energy
         super().__init__(state)
 

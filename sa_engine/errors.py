@@ -24,7 +24,11 @@ def require_number(
     at_most: float = math.inf,
 ) -> float:
     """Return `value` as a finite float in range, or raise an error that names it."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not -1.797e308 <= value <= 1.797e308:  # type: ignore[operator]
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Real)
+        or not -1.797e308 <= value <= 1.797e308
+    ):  # type: ignore[operator]
         raise InputError(f"{name} must be a finite number, not {value!r}.")
     number = float(value)
     if number <= above:

@@ -111,7 +111,9 @@ class PointWalker(NamedTuple):
         return self.registers, self.best_x, self.moved, self.stream
 
 
-def new_point_walker(problem: BoxProblem, program: Program, proposal: Any, start: Any) -> PointWalker:
+def new_point_walker(
+    problem: BoxProblem, program: Program, proposal: Any, start: Any
+) -> PointWalker:
     axes = problem.axes_for(proposal)
     registers = program.initial_registers.copy()
     x, trial = registers.reshape(2, -1)[:, : problem.dim]

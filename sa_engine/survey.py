@@ -1,5 +1,6 @@
 """A run as a page holds it: thinned frames, running totals and checkpoints."""
 
+import copy
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -52,14 +53,16 @@ class Survey:
         self.start, self.start_energy = chain.start, chain.start_energy
         self.result, self._stop = chain.result(), chain.state.stop
 
-    @property
-    def complete(self) -> bool:
-        return len(self.frames.step) == self.result.steps
+    def without_frames(self) -> "Survey":
+        """A far smaller copy, which can still replay windows."""
+        light = copy.copy(self)
+        del light.frames
+        return light
 
     @property
     def nbytes(self) -> int:
-        checkpoints = sum(array.nbytes for saved in self._checkpoints for array in saved.memory)
-        return sum(array.nbytes for array in self.frames.rows) + checkpoints
+        """The size of the checkpoints."""
+        return sum(array.nbytes for saved in self._checkpoints for array in saved.memory)
 
     def time_at(self, steps: np.ndarray) -> np.ndarray:
         ends = np.append(0, self.epoch_ends)

@@ -68,7 +68,9 @@ class Problem:
     """Something to minimise. A new kind of problem supplies a walker and a default proposal."""
 
     compiled = True  # whether Numba can run its walker
-    runs_python = False  # whether each step calls a user's code, which may be slow or unsafe on threads
+    runs_python = (
+        False  # whether each step calls a user's code, which may be slow or unsafe on threads
+    )
 
     def walker(self, proposal: Any, start: Any) -> Walker:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""One cache for all viewers, bounded in bytes.
+"""Caches for all viewers, bounded in bytes.
 
 Each entry is a pure function of its key, so a viewer only ever gets what they would have computed.
 """
@@ -13,7 +13,6 @@ from typing import Any, TypeVar, cast
 import cachetools
 import numpy as np
 
-MAX_BYTES = 160 * 2**20
 _ENTRY_BYTES = 20_000  # a generous allowance for the key and small Python objects
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,26 +33,32 @@ def size_of(value: Any) -> int:
     return 0
 
 
-_entries: cachetools.LRUCache = cachetools.LRUCache(
-    MAX_BYTES, getsizeof=lambda value: _ENTRY_BYTES + size_of(value)
-)
-_guard = threading.Condition()
+class Cache:
+    def __init__(self, max_bytes: int) -> None:
+        self._entries: cachetools.LRUCache = cachetools.LRUCache(
+            max_bytes, getsizeof=lambda value: _ENTRY_BYTES + size_of(value)
+        )
+        self._guard = threading.Condition()
+        remembering = cachetools.cached(self._entries, lambda key, make: key, condition=self._guard)
+        self._once = remembering(lambda key, make: make())
+
+    def once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        """When a whole room asks for the same thing at once, one computes and the others wait."""
+        return self._once(key, make)
+
+    def recall(self, key: Hashable) -> Any:
+        with self._guard:
+            return self._entries.get(key)
 
 
-@cachetools.cached(_entries, key=lambda key, make: key, condition=_guard)
-def once(key: Hashable, make: Callable[[], Any]) -> Any:
-    """When a whole room asks for the same thing at once, one computes and the others wait."""
-    return make()
+# Apart, because a room's sliders turn views over in seconds, and its problems should outlast them.
+views = Cache(48 * 2**20)
+_ingredients = Cache(96 * 2**20)
 
 
 def cached(function: Function) -> Function:
     @functools.wraps(function)
     def remembering(*arguments: Hashable) -> Any:
-        return once((function, *arguments), lambda: function(*arguments))
+        return _ingredients.once((function, *arguments), lambda: function(*arguments))
 
     return cast(Function, remembering)
-
-
-def recall(key: Hashable) -> Any:
-    with _guard:
-        return _entries.get(key)

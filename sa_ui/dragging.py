@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from sa_engine.errors import InputError
-from sa_ui.cache import once
+from sa_ui.cache import views
 from sa_ui.scenes.catalogue import view_key, work_for
 from sa_ui.scenes.view import HEAVY
 from sa_ui.settings.editing import RESHAPING
@@ -31,7 +31,7 @@ def serve_scene(request: Request) -> Response:
         work = work_for(page, settings)
         if notices or work.experiment.cost > HEAVY / 2:
             return Response(status_code=204)
-        scene = once(view_key(page, settings), work.run).packed_scene
+        scene = views.once(view_key(page, settings), work.ready).scene
     except InputError:
         return Response(status_code=204)
     finally:

@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from sa_ui import server
+from sa_ui.turns import my_turn
 
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
@@ -27,6 +28,7 @@ def page_file(name: str) -> str:
     return f"pages/{name}.py"
 
 
+@my_turn()
 def run_app() -> None:
     st.set_page_config(page_icon=_LOGO, layout="wide")
     pages = [

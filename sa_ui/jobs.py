@@ -5,22 +5,22 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 from sa_engine.chain import new_halt
 from sa_engine.errors import InputError
-from sa_engine.experiments.experiment import Task
+from sa_engine.experiments.experiment import Experiment, Task
 from sa_engine.many import CORES
-from sa_ui.scenes.view import Work
 
 MAX_WAITING = 100
 _ABANDONED_AFTER = 3.0  # seconds with nobody watching: the tab has closed or moved on
 
 
 class Job:
-    def __init__(self, key: object, work: Work) -> None:
-        self.key, self.work = key, work
+    def __init__(self, key: object, experiment: Experiment, finish: Callable[[Any], Any]) -> None:
+        self.key, self.experiment, self.finish = key, experiment, finish
         self.halt = new_halt()
         self.finished = threading.Event()
         self.progress = 0.0
@@ -54,7 +54,7 @@ class Job:
         return self._outcome
 
     def run(self) -> None:
-        for tasks in self.work.experiment.stages(self.halt):
+        for tasks in self.experiment.stages(self.halt):
             futures = [_workers.submit(self._unless_cancelled, task) for task in tasks]
             for done, future in enumerate(futures, start=1):
                 while not wait([future], timeout=0.25).done:
@@ -66,7 +66,7 @@ class Job:
                 self.progress = max(self.progress, done / len(futures))
             if self.cancelled:
                 return
-        self._outcome = self.work.present(self.work.experiment.outcome())
+        self._outcome = self.finish(self.experiment.outcome())
 
     def _unless_cancelled(self, task: Task) -> None:
         if not self.cancelled:
@@ -84,8 +84,11 @@ _dispatcher = ThreadPoolExecutor(1, "anneal-queue")
 _workers = ThreadPoolExecutor(CORES, "anneal-worker", _give_way)
 
 
-def submit(key: object, work: Work) -> Job:
-    job = Job(key, work)
+def submit(
+    key: object, experiment: Experiment, finish: Callable[[Any], Any] = lambda done: done
+) -> Job:
+    """`finish` turns the experiment's outcome into the job's result."""
+    job = Job(key, experiment, finish)
     with _guard:
         if sum(not waiting.cancelled for waiting in _queue) >= MAX_WAITING:
             raise InputError("The server's queue is full. Try again in a minute, or ask for less.")

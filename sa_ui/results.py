@@ -12,8 +12,8 @@ from sa_ui.settings.links import link_parameters
 
 
 def _open_cell(view: View, *place: float) -> None:
-    assert view.open_cell is not None
-    settings = session.current().desk.last_good["compare"].but(**view.open_cell(*place))
+    assert view.cells is not None
+    settings = session.current().desk.last_good["compare"].but(**view.cells.settings_at(*place))
     page = "salesman" if settings.problem == "cities" else "playground"
     session.current().linked_step = None
     session.current().desk.settings = settings
@@ -26,19 +26,19 @@ def choose_cell(chart: str, x: float, y: float, *_: float) -> None:
 
 def show_results(view: View) -> None:
     clicked = st.session_state.pop("cell", None)
-    if clicked and view.open_cell:
+    if clicked and view.cells:
         _open_cell(view, *clicked)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.download_button("Table as CSV", lambda: table_csv(view.table), "anneal-lab.csv", "text/csv",
                         on_click="ignore", icon=":material/download:")  # fmt: skip
-    if view.open_cell:  # the same as clicking a cell, for those who use a keyboard
-        cells = list(np.ndindex(view.cell_counts))
-        names = list(view.table[0])[: len(view.cell_counts)]
+    if view.cells:  # the same as clicking a cell, for those who use a keyboard
+        cells = list(np.ndindex(view.cells.shape))
+        names = list(view.table[0])[: len(view.cells.shape)]
         labels = [
             ", ".join(f"{name} {cell[name]:g}" for name in names) + f": {cell['success']:.0%}"
             for cell in view.table
         ]
-        chosen = row.selectbox("Cell", labels, cells.index(view.best_cell), width=300)
+        chosen = row.selectbox("Cell", labels, cells.index(view.cells.best), width=300)
         if row.button("Watch its typical run"):
             _open_cell(view, *cells[labels.index(chosen)])
     folded("Table", lambda: st.dataframe(view.table, hide_index=True))

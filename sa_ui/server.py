@@ -1,5 +1,6 @@
 """What the server does besides running pages."""
 
+import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
@@ -23,7 +24,9 @@ def _later(module: str, name: str) -> Callable[[Any], Any]:
 ROUTES = [
     Route("/{prefix:path}anneal-assets/{version}/{name}", serve_asset),
     Route("/{prefix:path}anneal-scenes/{page}/{slider}", _later("sa_ui.dragging", "serve_scene")),
-    Route("/{prefix:path}anneal-steps/{token}/steps.csv", _later("sa_ui.exports.steps", "serve_steps")),
+    Route(
+        "/{prefix:path}anneal-steps/{token}/steps.csv", _later("sa_ui.exports.steps", "serve_steps")
+    ),
 ]
 
 
@@ -32,12 +35,14 @@ def _warm_up() -> None:
     try:
         import sa_engine as sa
         from sa_engine.compiled import CACHE_FOLDER
-        from sa_ui.scenes.catalogue import view_for
+        from sa_ui.scenes.catalogue import ready_for
         from sa_ui.settings.values import Settings
 
         if not any(CACHE_FOLDER.rglob("*.nbc")):
             print("First start: compiling the engine. Later starts skip this.", flush=True)
-        view_for("playground", Settings().tuned())
+        ready_for("playground", Settings().tuned())
+        gc.freeze()  # or every full collection would walk through all of Numba's objects
+        gc.set_threshold(20_000)
     finally:
         engine_ready.set()
     for problem in (sa.landscape("sphere"), sa.make_cities()):

@@ -39,6 +39,7 @@ class Session:
     notices: list[str] = field(default_factory=list)
     linked_step: int | None = None
     job: Job | None = None
+    waiting: bool = False  # for that job
     shown: tuple[str, Settings] | None = None  # the page and settings of the picture
     changed_at: float = -math.inf
     address: Callable[[], tuple[str, dict[str, str]]] = lambda: ("", {})  # the link as it should be

@@ -32,4 +32,6 @@ def samples_target(f, temperature, samples):
 
 
 def held(f, temperature, proposal, steps=400_000, seed=1, **options):
-    return sa.run(f, sa.FixedTemperature(steps, temperature), proposal=proposal, seed=seed, **options)
+    return sa.run(
+        f, sa.FixedTemperature(steps, temperature), proposal=proposal, seed=seed, **options
+    )

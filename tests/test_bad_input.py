@@ -12,14 +12,39 @@ from sa_ui.settings.catalogue import SETTINGS, page_ids
 from sa_ui.settings.kinds import Choice, Flag, Formula
 from sa_ui.settings.links import PATHS, link_parameters, read_link
 
-NUMBERS = ["0", "1", "2", "3", "7", "0.5", "-1", "100", "1e-300", "5e-324", "1e-9", "1e6", "1e150", "1e305"]
+NUMBERS = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "0.5",
+    "-1",
+    "100",
+    "1e-300",
+    "5e-324",
+    "1e-9",
+    "1e6",
+    "1e150",
+    "1e305",
+]
 JUNK = ["", " ", "nan", "inf", "1e999", "-", "1,5", "-2,3", "１", "<b>x</b>", "\x00", "9" * 400]
 FORMULAS = [
     "7", "1/x", "tan(x)", "ln(x)", "sqrt(x y)", "exp(x^2 + y^2)", "exp(exp(x))", "1e308 sin(x)",
     "1e308 sin(x y)", "1e-310 x", "1e15 + x", "floor(x) + floor(y)", "sqrt(-1 - x^2)", "-1/(x^2 + y^2)",
     "1.79e308 if x > 0 else x^2", "sum(x^2)", "x + y + z", "x^x", "(x", "9^9^9^9", "sqrt(1e-4 - x^2)",
 ]  # fmt: skip
-QUICK = {"samples": "600", "burn_in": "10", "walkers": "20", "runs": "4", "cells": "3", "cell_runs": "2", "budget": "300", "length": "4", "count": "9"}
+QUICK = {
+    "samples": "600",
+    "burn_in": "10",
+    "walkers": "20",
+    "runs": "4",
+    "cells": "3",
+    "cell_runs": "2",
+    "budget": "300",
+    "length": "4",
+    "count": "9",
+}
 
 
 def random_text(rng, id):
@@ -32,12 +57,22 @@ def random_text(rng, id):
 
 
 def random_link(rng, page):
-    problem = "cities" if page == "salesman" or (page == "compare" and rng.random() < 0.25) else "landscape"
+    problem = (
+        "cities"
+        if page == "salesman" or (page == "compare" and rng.random() < 0.25)
+        else "landscape"
+    )
     ids = page_ids(page, problem)
     link = {id: text for id, text in QUICK.items() if id in ids}
-    leading = [id for id in ("formula", "view", "experiment", "density") if id in ids and rng.random() < 0.7]
+    leading = [
+        id
+        for id in ("formula", "view", "experiment", "density")
+        if id in ids and rng.random() < 0.7
+    ]
     common = [id for id in ids if id[:2] not in ("b_", "c_", "d_")]
-    link |= {id: random_text(rng, id) for id in leading + rng.sample(common, 3) + rng.sample(ids, 1)}
+    link |= {
+        id: random_text(rng, id) for id in leading + rng.sample(common, 3) + rng.sample(ids, 1)
+    }
     return link | ({"problem": problem} if page == "compare" else {})
 
 
@@ -53,9 +88,9 @@ def test_any_link_gives_a_view_or_a_message(page):
         try:
             work = work_for(page, settings)
             if work.experiment.cost < 3e6:
-                view = work.run()
+                packet = work.ready().scene.data
                 shown += 1
-                header = view.packed_scene.data[8 : 8 + int.from_bytes(view.packed_scene.data[:4], "little")]
+                header = packet[8 : 8 + int.from_bytes(packet[:4], "little")]
                 assert b"NaN" not in header and b"Infinity" not in header  # JSON has neither
         except InputError as error:
             assert len(str(error)) > 15
@@ -71,7 +106,9 @@ def test_any_text_in_any_widget_loses_no_other_setting(page, monkeypatch):
     app.query_params.update(seed="4242")
     for _ in range(40):
         for section in app.expander:
-            app.session_state[f"fold-{section.label[0].lower() if ': ' in section.label else section.label}"] = True
+            app.session_state[
+                f"fold-{section.label[0].lower() if ': ' in section.label else section.label}"
+            ] = True
         app.run()
         widget = rng.choice([*app.text_input, *app.text_input, *app.selectbox, *app.toggle])
         id = widget.key.removesuffix(".typed")

@@ -48,7 +48,9 @@ def test_a_neighbour_that_changes_its_argument_corrupts_nothing():
 
 def test_anneal_never_calls_a_function_ahead_of_time():
     calls = []
-    steps = sa.anneal(lambda x: calls.append(x) or 0, SHORT, bounds=(-1, 1), proposal=sa.Gaussian(1e-6))
+    steps = sa.anneal(
+        lambda x: calls.append(x) or 0, SHORT, bounds=(-1, 1), proposal=sa.Gaussian(1e-6)
+    )
     next(steps), next(steps)
     assert len(calls) == 3
 

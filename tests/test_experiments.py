@@ -14,8 +14,14 @@ BASIN = sa.Success(0.5, "distance")
 @pytest.mark.parametrize("budget", [333, 1000])
 @pytest.mark.parametrize(
     "method",
-    [sa.Greedy, sa.GreedyRestarts, sa.RandomSearch, sa.FixedTemperature, sa.Tempering]
-    + [lambda steps: sa.fit_length(sa.Schedule(), steps)],
+    [
+        sa.Greedy,
+        sa.GreedyRestarts,
+        sa.RandomSearch,
+        sa.FixedTemperature,
+        sa.Tempering,
+        lambda steps: sa.fit_length(sa.Schedule(), steps),
+    ],
 )
 def test_each_rival_makes_exactly_its_budget_of_evaluations(method, budget):
     calls = []
@@ -57,7 +63,10 @@ def test_the_verdict_tells_a_real_lead_from_noise_even_when_annealing_loses():
     verdict = sa.compare(RASTRIGIN, rivals, success=BASIN, seed=1).verdict()
     assert verdict.startswith("random") and "larger than the noise" in verdict
     twins = {"one": (sa.Greedy(300), sa.Gaussian(0.8)), "other": (sa.Greedy(300), sa.Gaussian(0.8))}
-    verdicts = [sa.compare(RASTRIGIN, twins, runs=100, success=BASIN, seed=seed).verdict() for seed in range(60)]
+    verdicts = [
+        sa.compare(RASTRIGIN, twins, runs=100, success=BASIN, seed=seed).verdict()
+        for seed in range(60)
+    ]
     assert sum("larger than" in verdict for verdict in verdicts) <= 9
 
 
@@ -76,7 +85,9 @@ def test_a_map_has_equal_budgets_or_equal_epochs(across):
     options = {"proposal": sa.Gaussian(0.25), "runs": 5, "seed": 1}
     assert set(sa.parameter_map(RASTRIGIN, sa.Schedule(), axes, **options).steps.flat) == {11_638}
     free = sa.parameter_map(RASTRIGIN, sa.Schedule(), axes, equal="epochs", **options)
-    assert free.steps[:, 0].tolist() == [replace(sa.Schedule(), **{across: value}).total_steps for value in axes[across]]
+    assert free.steps[:, 0].tolist() == [
+        replace(sa.Schedule(), **{across: value}).total_steps for value in axes[across]
+    ]
 
 
 def test_a_map_finds_that_growth_hurts_and_confirms_its_best_cell():

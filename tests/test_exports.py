@@ -36,8 +36,14 @@ def settings_for(page, file=None, **link):
 
 RUNS = [
     ("playground", {"length": "200"}),
-    ("playground", {"formula": HOSTILE, "maximise": "1", "low": "-1,-3", "start": "0.1,2", "target": "99"}),
-    ("playground", {"dim": "5", "cooling": "reheating", "scaling": "adaptive", "max_steps": "3000"}),
+    (
+        "playground",
+        {"formula": HOSTILE, "maximise": "1", "low": "-1,-3", "start": "0.1,2", "target": "99"},
+    ),
+    (
+        "playground",
+        {"dim": "5", "cooling": "reheating", "scaling": "adaptive", "max_steps": "3000"},
+    ),
     ("sampling", {"view": "density", "samples": "2000"}),
     ("sampling", {"view": "rules", "rule": "hastings", "samples": "2000"}),
     ("salesman", {"cities": "clustered", "count": "12", "move": "mix"}),
@@ -62,8 +68,12 @@ folder = pathlib.Path({str(tmp_path)!r})
 columns = [runpy.run_path(str(path))["trace"].columns() for path in sorted(folder.glob("*.py"))]
 (folder / "columns").write_bytes(pickle.dumps(columns))
 """
-    assert "escaped" not in subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    for table, columns in zip(tables, pickle.loads((tmp_path / "columns").read_bytes()), strict=True):
+    assert (
+        "escaped" not in subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    )
+    for table, columns in zip(
+        tables, pickle.loads((tmp_path / "columns").read_bytes()), strict=True
+    ):
         for name in table:
             np.testing.assert_array_equal(table[name], columns[name])
 
@@ -100,4 +110,6 @@ def test_a_title_stays_text_in_a_page_and_a_picture():
     view = view_for("salesman", settings_for("salesman", MATRIX))
     assert "<script>$x$" in view.title
     assert "<script>$x$" not in web_page({"": view})
-    assert view.title in "".join(ElementTree.fromstring(still_picture(view.scene, view.title, "svg")).itertext())
+    assert view.title in "".join(
+        ElementTree.fromstring(still_picture(view.scene, view.title, "svg")).itertext()
+    )

@@ -99,7 +99,9 @@ def test_a_function_undefined_everywhere_is_an_error_not_a_hang():
 def test_a_start_at_the_optimum_stays_the_best(problem, options, start):
     trace = sa.run(problem, SHORT, start=start, seed=1, **options)
     assert list(trace.best_x[-1]) == start
-    assert trace.alpha[0] == pytest.approx(math.exp((trace.start_energy - trace.proposed_energy[0]) / 10))
+    assert trace.alpha[0] == pytest.approx(
+        math.exp((trace.start_energy - trace.proposed_energy[0]) / 10)
+    )
 
 
 @every_kind
@@ -111,9 +113,14 @@ def test_the_best_is_the_lowest_visited(problem, options):
 
 
 def test_shifting_the_energy_leaves_the_path_alone():
-    lowered = on_a_line("x^2 + 4 sin(2x) - 1000", lambda x: x**2 + 4 * math.sin(2 * x) - 1000, -10, 10)
+    lowered = on_a_line(
+        "x^2 + 4 sin(2x) - 1000", lambda x: x**2 + 4 * math.sin(2 * x) - 1000, -10, 10
+    )
     table = np.rint(CIRCLE.atlas.matrix)
-    tours = [(sa.Cities(CIRCLE.points, sa.Metric.MATRIX, matrix=table + extra), {}) for extra in (0, 1000)]
+    tours = [
+        (sa.Cities(CIRCLE.points, sa.Metric.MATRIX, matrix=table + extra), {})
+        for extra in (0, 1000)
+    ]
     for (one, options), (other, _) in [*zip(WAVY, lowered, strict=True), tours]:
         paths = [sa.run(problem, SHORT, seed=1, **options).x.tolist() for problem in (one, other)]
         assert paths[0] == paths[1]
@@ -142,7 +149,13 @@ def test_a_constant_function_runs(problem, options):
 @pytest.mark.parametrize(
     ("name", "value"),
     [("epochs", 0), ("epochs", 2.5), ("decay", 0), ("decay", -1), ("decay", 1.5), ("t0", -1)]
-    + [("length", 0), ("cooling", "fast"), ("max_steps", 0), ("min_temperature", 1e6), ("t0", "hot")]
+    + [
+        ("length", 0),
+        ("cooling", "fast"),
+        ("max_steps", 0),
+        ("min_temperature", 1e6),
+        ("t0", "hot"),
+    ]
     + [(name, math.nan) for name in ("t0", "decay", "length", "growth", "epochs", "target")],
 )
 def test_a_bad_schedule_names_the_setting(name, value):

@@ -15,7 +15,9 @@ def test_known_minima_agree_with_an_independent_search(name):
     axes = [np.linspace(*side, 200_001 if f.dim == 1 else 801) for side in f.bounds]
     points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, f.dim)
     starts = points[np.argsort(f.energies(points))[:20]]
-    found = [optimize.minimize(f, x, method="Nelder-Mead", bounds=f.bounds, tol=1e-10) for x in starts]
+    found = [
+        optimize.minimize(f, x, method="Nelder-Mead", bounds=f.bounds, tol=1e-10) for x in starts
+    ]
     best = min(found, key=lambda result: result.fun)
     assert [f(x) for x in f.minima] == pytest.approx([best.fun] * len(f.minima), abs=1e-6)
     assert min(np.abs(best.x - x).max() for x in f.minima) < 1e-3
@@ -55,7 +57,10 @@ def defaults_of(name):
 @pytest.mark.parametrize("name", GALLERY)
 def test_defaults_beat_greedy_descent_except_on_the_controls(name):
     (proposal, schedule), entry = defaults_of(name), GALLERY[name]
-    methods = {"annealing": (schedule, proposal), "greedy": (sa.Greedy(schedule.total_steps), proposal)}
+    methods = {
+        "annealing": (schedule, proposal),
+        "greedy": (sa.Greedy(schedule.total_steps), proposal),
+    }
     success = sa.Success(entry.basin, "distance")
     result = sa.compare(sa.landscape(name), methods, runs=120, success=success, seed=1).standings
     assert result["annealing"].rate.clearly_above(result["greedy"].rate) != entry.control
@@ -115,7 +120,9 @@ def test_suggested_temperatures_solve_ackley_in_ten_dimensions_at_any_scale(scal
     f = sa.formula(f"{scale} * ({GALLERY['ackley'].formula})", (-5, 5), dim=10)
 
     def rate(method):
-        runs = sa.run_many(f, method, proposal=sa.Gaussian(0.15, one_at_a_time=True), runs=30, seed=1)
+        runs = sa.run_many(
+            f, method, proposal=sa.Gaussian(0.15, one_at_a_time=True), runs=30, seed=1
+        )
         return (runs.best_energy < 0.5 * scale).mean()
 
     assert rate(sa.suggest_schedule(f, steps=100_000)) >= 0.9

@@ -27,7 +27,9 @@ def rates(lesson, part, runs=500, **changes):
 
 
 def runs_of(setup, count, **options):
-    return sa.run_many(setup.problem, setup.schedule, proposal=setup.proposal, runs=count, seed=5, **options)
+    return sa.run_many(
+        setup.problem, setup.schedule, proposal=setup.proposal, runs=count, seed=5, **options
+    )
 
 
 def long_chain(lesson, part=0, **changes):
@@ -55,12 +57,16 @@ def test_the_deeper_wells_share_and_the_cold_walker_that_cannot_cross():
         f, trace = long_chain("temperature", temperature=temperature)
         assert matches(trace.x[:, 0] < 0, share)
     assert round(f(2.114559) - f.minimum, 1) == 3.7
-    cold = sa.run_many(f, sa.FixedTemperature(10_000, 1), proposal=sa.Gaussian(0.25), start=[2], runs=200, seed=5)
+    cold = sa.run_many(
+        f, sa.FixedTemperature(10_000, 1), proposal=sa.Gaussian(0.25), start=[2], runs=200, seed=5
+    )
     assert (cold.x > 0).mean() > 0.8
 
 
 def test_a_quench_strands_walkers_and_the_logarithmic_schedule_is_too_slow():
-    quench, slow = ((runs_of(setup_of(settings_of("cooling", part)), 2000).x > 0).mean() for part in (0, 1))
+    quench, slow = (
+        (runs_of(setup_of(settings_of("cooling", part)), 2000).x > 0).mean() for part in (0, 1)
+    )
     assert 1 / 3 + 0.04 < quench < 0.6 and slow < 1 / 6 - 0.02
     setup = setup_of(settings_of("cooling", 2))
     assert setup.schedule.t0 >= setup.problem(0) - setup.problem(2.114559)
@@ -79,7 +85,9 @@ def test_the_middle_width_mixes_ten_times_better():
     narrow, middle, wide = (long_chain("width", part)[1] for part in range(3))
     assert narrow.accepted.mean() > 0.95 and wide.accepted.mean() < 0.03
     assert matches(middle.accepted, 0.4423)
-    slow, quick, stuck = (sa.autocorrelation_time(trace.x[:, 0]) for trace in (narrow, middle, wide))
+    slow, quick, stuck = (
+        sa.autocorrelation_time(trace.x[:, 0]) for trace in (narrow, middle, wide)
+    )
     assert min(slow, stuck) > 10 * quick
 
 
@@ -152,4 +160,6 @@ def test_a_folder_of_lessons_joins_the_list(tmp_path, monkeypatch):
     (tmp_path / "broken.txt").write_text("hello")
     monkeypatch.setenv("ANNEAL_LAB_LESSONS", str(tmp_path))
     lessons, (complaint,) = shelf({})
-    assert list(lessons)[8:] == ["mine", "own-greedy"] and complaint.startswith("broken.txt: Line 1")
+    assert list(lessons)[8:] == ["mine", "own-greedy"] and complaint.startswith(
+        "broken.txt: Line 1"
+    )

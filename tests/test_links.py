@@ -9,6 +9,7 @@ import pytest
 from sa_engine.gallery import GALLERY
 from sa_ui.lessons.reading import read_lesson
 from sa_ui.scenes.catalogue import view_for
+from sa_ui.scenes.view import Ready
 from sa_ui.settings import tuning
 from sa_ui.settings.editing import edited
 from sa_ui.settings.links import PATHS, link_parameters, read_link
@@ -23,11 +24,18 @@ def follow(link):
     return page, *read_link(page, dict(parse_qsl(parts.query)))
 
 
-@pytest.mark.parametrize("stored", json.loads((STORED / "links.json").read_text(encoding="utf-8")), ids=lambda stored: stored["about"])
+@pytest.mark.parametrize(
+    "stored",
+    json.loads((STORED / "links.json").read_text(encoding="utf-8")),
+    ids=lambda stored: stored["about"],
+)
 def test_stored_links_still_give_their_run(stored):
     page, settings, notices = follow(stored["link"])
     assert notices == []
-    assert dict(parse_qsl(urlsplit(stored["link"]).query)).items() <= link_parameters(page, settings).items()
+    assert (
+        dict(parse_qsl(urlsplit(stored["link"]).query)).items()
+        <= link_parameters(page, settings).items()
+    )
     view = view_for(page, settings)
     if view.survey:
         assert view.survey.result.accepted == stored["accepted"]
@@ -40,9 +48,20 @@ def test_stored_links_still_give_their_run(stored):
 def test_a_stored_lesson_still_opens_whole():
     lesson = read_lesson((STORED / "format-1.lesson").read_bytes())
     assert lesson.intro == "Two lines make one paragraph.\n\nA blank line starts another."
-    assert [(shown.label, shown.page) for shown in lesson.demonstrations] == [("Cold", "playground"), ("Experiment 2", "salesman")]
-    assert lesson.demonstrations[0].settings.key(("landscape", "t0", "width")) == ("rastrigin", 0.1, 0.2)
-    assert (lesson.controls, lesson.task, lesson.guesses) == (("t0", "width"), "Slide T0.", ["Yes", "No"])
+    assert [(shown.label, shown.page) for shown in lesson.demonstrations] == [
+        ("Cold", "playground"),
+        ("Experiment 2", "salesman"),
+    ]
+    assert lesson.demonstrations[0].settings.key(("landscape", "t0", "width")) == (
+        "rastrigin",
+        0.1,
+        0.2,
+    )
+    assert (lesson.controls, lesson.task, lesson.guesses) == (
+        ("t0", "width"),
+        "Slide T0.",
+        ["Yes", "No"],
+    )
     assert lesson.answers == [("Heat", True, "It allows uphill moves."), ("Luck", False, "")]
 
 
@@ -54,12 +73,15 @@ def test_retuning_the_defaults_never_changes_a_written_link(page, query, monkeyp
     usual = tuning.usual_values
 
     def retuned(settings):
-        return {id: 0.9 * value if isinstance(value, float) else value for id, value in usual(settings).items()}
+        return {
+            id: 0.9 * value if isinstance(value, float) else value
+            for id, value in usual(settings).items()
+        }
 
     monkeypatch.setattr("sa_ui.settings.values.usual_values", retuned)
     _, reopened, notices = follow(f"/{PATHS[page]}?{urlencode(written)}")
     assert notices == [] and written.items() <= link_parameters(page, reopened).items()
-    assert view_for(page, reopened).packed_scene == view_for(page, settings).packed_scene
+    assert Ready.of(view_for(page, reopened)).scene == Ready.of(view_for(page, settings)).scene
 
 
 @pytest.mark.parametrize(
@@ -83,11 +105,15 @@ def test_a_plus_typed_in_a_link_is_never_silently_a_product(typed, value, told):
     assert (f([2, 3][: f.dim]), bool(notices)) == (value, told)
 
 
-@pytest.mark.parametrize("bad", ["decay=7", "epochs=0", "epochs=2.5", "width=nan", "seed=-1", "length=1,5", "cooling=x"])
+@pytest.mark.parametrize(
+    "bad", ["decay=7", "epochs=0", "epochs=2.5", "width=nan", "seed=-1", "length=1,5", "cooling=x"]
+)
 def test_a_bad_value_is_named_and_the_others_are_kept(bad):
     _, settings, (notice,) = follow(f"/?landscape=Rastrigin&t0=1e+3&{bad}")
     name = bad.split("=")[0]
-    assert bad in notice and f"Using {link_parameters('playground', settings)[name]} instead" in notice
+    assert (
+        bad in notice and f"Using {link_parameters('playground', settings)[name]} instead" in notice
+    )
     assert (settings.landscape, settings.t0) == ("rastrigin", 1000)
 
 

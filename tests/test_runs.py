@@ -18,9 +18,21 @@ CASES = {
     "2-D": (RASTRIGIN, SHORT, sa.Gaussian(0.25)),
     "one axis": (sa.landscape("ackley", 7), SHORT, sa.Cauchy(0.3, one_at_a_time=True)),
     "adaptive": (RASTRIGIN, SHORT, sa.Uniform(1, scaling="adaptive")),
-    "many epochs": (RASTRIGIN, sa.Schedule(5, 0.999, 1, 1, 9000), sa.Gaussian(1, scaling="temperature")),
-    "restarts": (sa.landscape("griewank", 4), sa.GreedyRestarts(900), sa.Gaussian(1, one_at_a_time=True)),
-    "tempering": (sa.landscape("ackley", 3), sa.Tempering(2000), sa.Gaussian(0.3, one_at_a_time=True)),
+    "many epochs": (
+        RASTRIGIN,
+        sa.Schedule(5, 0.999, 1, 1, 9000),
+        sa.Gaussian(1, scaling="temperature"),
+    ),
+    "restarts": (
+        sa.landscape("griewank", 4),
+        sa.GreedyRestarts(900),
+        sa.Gaussian(1, one_at_a_time=True),
+    ),
+    "tempering": (
+        sa.landscape("ackley", 3),
+        sa.Tempering(2000),
+        sa.Gaussian(0.3, one_at_a_time=True),
+    ),
     "tour": (sa.make_cities("random", 20), SHORT, sa.TourMove("mix")),
     "tour tempering": (sa.make_cities("random", 12), sa.Tempering(2000), sa.TourMove()),
 }
@@ -49,7 +61,9 @@ def test_recorded_energies_are_those_of_the_recorded_points(f, schedule, proposa
 @each_case
 @pytest.mark.parametrize("workers", [1, 3])
 def test_each_row_of_run_many_is_a_run(f, schedule, proposal, workers):
-    many = sa.run_many(f, schedule, proposal=proposal, runs=5, seed=1, workers=workers, snapshots=True)
+    many = sa.run_many(
+        f, schedule, proposal=proposal, runs=5, seed=1, workers=workers, snapshots=True
+    )
     assert len(set(many.seeds)) == 5 and many.seeds.max() < 2**53
     for i, seed in enumerate(many.seeds):
         trace = sa.run(f, schedule, proposal=proposal, seed=seed)
@@ -129,7 +143,9 @@ def test_a_survey_keeps_extremes_and_totals_and_replays_any_step():
     assert len(totals) < 3000 < len(trace)
     assert totals["highest"].max() == max(trace.energy.max(), trace.start_energy)
     assert totals["lowest"].min() == trace.energy.min()
-    np.testing.assert_array_equal(totals["accepted"], trace.accepted.cumsum()[survey.frames.step - 1])
+    np.testing.assert_array_equal(
+        totals["accepted"], trace.accepted.cumsum()[survey.frames.step - 1]
+    )
     for step in (1, 50_001, 123_457, len(trace)):
         window = survey.window(step)
         assert step in window.step

@@ -40,7 +40,12 @@ def test_a_proposal_with_gaps_misses_the_target():
 
 
 @pytest.mark.parametrize(
-    ("kind", "law"), [(sa.Gaussian, stats.norm(0, 2)), (sa.Uniform, stats.uniform(-2, 4)), (sa.Cauchy, stats.cauchy(0, 2))]
+    ("kind", "law"),
+    [
+        (sa.Gaussian, stats.norm(0, 2)),
+        (sa.Uniform, stats.uniform(-2, 4)),
+        (sa.Cauchy, stats.cauchy(0, 2)),
+    ],
 )
 def test_widths_mean_what_the_docs_say(kind, law):
     stuck = sa.run(sa.formula("abs(x)"), sa.Greedy(1_000_000), proposal=kind(2), start=[0], seed=1)
@@ -60,7 +65,9 @@ def test_the_double_wells_left_share(temperature, share):
 def test_adapting_only_during_burn_in_leaves_no_bias():
     def left(adapt_until):
         proposal = sa.Gaussian(1, scaling="adaptive", adapt_until=adapt_until)
-        return sa.run(WELL, sa.Schedule(3, 1, 10, 1, 300_000), proposal=proposal, seed=1).x[:, 0] < 0
+        return (
+            sa.run(WELL, sa.Schedule(3, 1, 10, 1, 300_000), proposal=proposal, seed=1).x[:, 0] < 0
+        )
 
     assert sa.boltzmann(WELL, 3).cdf(0) == pytest.approx(0.763, abs=5e-4)
     assert matches(left(1000), 0.763) and not matches(left(None), 0.763)
@@ -114,9 +121,13 @@ def test_the_exact_distribution_finds_a_narrow_well():
         return x**2 / 50 - 12 * math.exp(-(((x - 3.3) / 1e-4) ** 2))
 
     pieces = [(-10, 3.299), (3.299, 3.301), (3.301, 10)]
-    masses = [integrate.quad(lambda x: math.exp(-energy(x)), *piece, limit=200)[0] for piece in pieces]
+    masses = [
+        integrate.quad(lambda x: math.exp(-energy(x)), *piece, limit=200)[0] for piece in pieces
+    ]
     target = sa.boltzmann(sa.formula("x^2/50 - 12 exp(-((x - 3.3)/1e-4)^2)"), 1, hints=[[3.30002]])
-    assert np.diff(target.cdf(np.array(pieces[1])))[0] == pytest.approx(masses[1] / sum(masses), abs=1e-3)
+    assert np.diff(target.cdf(np.array(pieces[1])))[0] == pytest.approx(
+        masses[1] / sum(masses), abs=1e-3
+    )
 
 
 def test_the_exact_distribution_admits_what_it_cannot_resolve():
@@ -165,11 +176,15 @@ def test_autocorrelation_time_is_exact_on_average_and_agrees_with_emcee():
 
 
 def test_error_bars_cover_the_truth_as_often_as_they_should():
-    covered = [abs(series.mean()) < mixing(series).error for series in autoregressive((400, 10_000))]
+    covered = [
+        abs(series.mean()) < mixing(series).error for series in autoregressive((400, 10_000))
+    ]
     assert matches(covered, 0.6827)
 
 
-@pytest.mark.parametrize(("series", "words"), [(np.ones(1000), "stuck"), (autoregressive(200), "too short")])
+@pytest.mark.parametrize(
+    ("series", "words"), [(np.ones(1000), "stuck"), (autoregressive(200), "too short")]
+)
 def test_a_poor_chain_gets_no_flattering_number(series, words):
     with pytest.warns(sa.UnreliableChain, match=words):
         assert math.isnan(sa.effective_sample_size(series))
@@ -180,7 +195,12 @@ def test_r_hat_agrees_with_arviz_and_sees_chains_in_different_wells():
 
     def chains(temperature):
         starts = enumerate([-3, -2, 2, 3])
-        return np.array([held(WELL, temperature, sa.Gaussian(0.5), 20_000, i, start=[x]).x[:, 0] for i, x in starts])
+        return np.array(
+            [
+                held(WELL, temperature, sa.Gaussian(0.5), 20_000, i, start=[x]).x[:, 0]
+                for i, x in starts
+            ]
+        )
 
     for table in (chains(20), chains(0.5), autoregressive((4, 501))):
         assert sa.r_hat(table) == pytest.approx(array_stats.rhat(table), rel=1e-4)

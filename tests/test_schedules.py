@@ -29,14 +29,18 @@ def test_cooling_laws(cooling, expected):
 
 
 def test_the_logarithmic_waiting_time_is_kept_as_a_logarithm():
-    assert 10 ** sa.Schedule(1, 0.5, epochs=3).log10_steps_for_logarithmic() == pytest.approx(math.e**4 - 1)
+    assert 10 ** sa.Schedule(1, 0.5, epochs=3).log10_steps_for_logarithmic() == pytest.approx(
+        math.e**4 - 1
+    )
     assert sa.Schedule().log10_steps_for_logarithmic() == pytest.approx(0.85**-49 / math.log(10))
     assert sa.Schedule(decay=0.1, epochs=5000).log10_steps_for_logarithmic() == math.inf
 
 
 def test_each_stop_rule_says_that_it_fired():
     def stopped(**rule):
-        return sa.run(BOWL, sa.Schedule(8, 0.5, 50, 1, 400, **rule), proposal=sa.Gaussian(0.3), seed=1)
+        return sa.run(
+            BOWL, sa.Schedule(8, 0.5, 50, 1, 400, **rule), proposal=sa.Gaussian(0.3), seed=1
+        )
 
     assert stopped().stop_reason == "epochs"
     cold = stopped(min_temperature=1)
@@ -66,14 +70,24 @@ def jump_sizes(trace):
 
 
 def test_the_width_can_follow_the_temperature():
-    trace = sa.run(BOWL, sa.Schedule(4, 0.25, 3000, 1, 3), proposal=sa.Uniform(1, scaling="temperature"), seed=1)
+    trace = sa.run(
+        BOWL,
+        sa.Schedule(4, 0.25, 3000, 1, 3),
+        proposal=sa.Uniform(1, scaling="temperature"),
+        seed=1,
+    )
     longest = [jump_sizes(trace)[trace.epoch[1:] == epoch].max() for epoch in range(3)]
     np.testing.assert_allclose(longest, [1, 0.5, 0.25], rtol=0.01)
 
 
 @pytest.mark.parametrize("width", [1e-4, 1e3])
 def test_an_adaptive_width_finds_a_middling_acceptance(width):
-    trace = sa.run(BOWL, sa.Schedule(1, 1, 100, 1, 100), proposal=sa.Gaussian(width, scaling="adaptive"), seed=1)
+    trace = sa.run(
+        BOWL,
+        sa.Schedule(1, 1, 100, 1, 100),
+        proposal=sa.Gaussian(width, scaling="adaptive"),
+        seed=1,
+    )
     assert 0.25 < trace.accepted[5000:].mean() < 0.35
 
 

@@ -12,8 +12,7 @@ import pytest
 from sa_engine import InputError
 from sa_engine.experiments.experiment import SingleTask
 from sa_ui import cache, jobs
-from sa_ui.scenes.catalogue import view_for, view_key, work_for
-from sa_ui.scenes.view import Work
+from sa_ui.scenes.catalogue import ready_for, view_key, work_for
 from sa_ui.settings.links import read_link
 
 LONG_MAP = read_link("compare", {"experiment": "map", "cell_runs": "400"})[0]
@@ -21,7 +20,9 @@ LONG_MAP = read_link("compare", {"experiment": "map", "cell_runs": "400"})[0]
 
 def test_jobs_take_turns_and_know_their_place():
     gate = threading.Event()
-    queued = [jobs.submit(i, Work(SingleTask(0, lambda halt, i=i: gate.wait(10) and i))) for i in range(4)]
+    queued = [
+        jobs.submit(i, SingleTask(0, lambda halt, i=i: gate.wait(10) and i)) for i in range(4)
+    ]
     assert [job.place for job in queued] == [0, 1, 2, 3]
     queued[1].cancel()
     assert queued[3].place == 2
@@ -31,9 +32,11 @@ def test_jobs_take_turns_and_know_their_place():
 
 
 @pytest.mark.parametrize("tab_closed", [False, True])
-def test_a_job_stops_when_cancelled_or_unwatched_and_shows_a_rough_map_first(tab_closed, monkeypatch):
-    job = jobs.submit("map", work_for("compare", LONG_MAP))
-    while (rough := job.work.experiment.preview()) is None:
+def test_a_job_stops_when_cancelled_or_unwatched_and_shows_a_rough_map_first(
+    tab_closed, monkeypatch
+):
+    job = jobs.submit("map", work_for("compare", LONG_MAP).experiment)
+    while (rough := job.experiment.preview()) is None:
         job.watch()
         time.sleep(0.01)
     assert np.isfinite(rough.success).all() and not rough.done.all()
@@ -42,7 +45,7 @@ def test_a_job_stops_when_cancelled_or_unwatched_and_shows_a_rough_map_first(tab
     else:
         job.cancel()
     assert job.finished.wait(10)
-    assert len(job.work.experiment.cells) < 72
+    assert len(job.experiment.cells) < 72
 
 
 def test_a_job_past_the_limit_is_refused_before_it_starts():
@@ -65,11 +68,10 @@ def test_a_room_asking_at_once_computes_once():
 
 
 def test_the_cache_is_bounded_in_bytes():
-    count = 3 * cache.MAX_BYTES // 2**23
-    for i in range(count):
-        cache.once(("filler", i), lambda: np.empty(2**23, np.uint8))
-    kept = sum(cache.recall(("filler", i)) is not None for i in range(count))
-    assert 0 < kept * 2**23 <= cache.MAX_BYTES
+    small = cache.Cache(10_000_000)
+    for i in range(30):
+        small.once(i, lambda: {"arrays": [np.empty(1_000_000, np.uint8)]})
+    assert [i for i in range(30) if small.recall(i)] == list(range(21, 30))
 
 
 def test_viewers_with_different_problems_never_share_a_view():
@@ -77,11 +79,23 @@ def test_viewers_with_different_problems_never_share_a_view():
 
     links = [{"formula": f"(x-{i})^2", "t0": "1", "width": "1"} for i in range(8)]
     with ThreadPoolExecutor(8) as room:
-        views = list(room.map(lambda link: view_for("playground", read_link("playground", link)[0]), links))
+        views = list(
+            room.map(
+                lambda link: ready_for("playground", read_link("playground", link)[0]).view, links
+            )
+        )
     assert [round(view.survey.result.best_x[0]) for view in views] == list(range(8))
-    uploads = [read_link("salesman", {})[0].but(cities="file", file=parse_cities(f"0,0\n{i},0", "same name")) for i in (1, 2)]
+    uploads = [
+        read_link("salesman", {})[0].but(
+            cities="file", file=parse_cities(f"0,0\n{i},0", "same name")
+        )
+        for i in (1, 2)
+    ]
     assert view_key("salesman", uploads[0]) != view_key("salesman", uploads[1])
-    assert [view_for("salesman", settings).survey.result.energy for settings in uploads] == [2, 4]
+    assert [ready_for("salesman", settings).view.survey.result.energy for settings in uploads] == [
+        2,
+        4,
+    ]
 
 
 def test_the_engine_imports_neither_streamlit_nor_plotly():

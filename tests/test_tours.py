@@ -46,7 +46,9 @@ def all_moves(kind, monkeypatch, drawn=()):
 @every_move
 def test_moves_are_symmetric_and_connected(kind, monkeypatch):
     chances = np.full((60, 60), Fraction(0))
-    for (i, tour), (move, chance) in itertools.product(enumerate(TOURS), all_moves(kind, monkeypatch)):
+    for (i, tour), (move, chance) in itertools.product(
+        enumerate(TOURS), all_moves(kind, monkeypatch)
+    ):
         moved = np.array(tour)
         moves.apply_move(moved, move)
         chances[i, TOURS.index(as_loop(moved.tolist()))] += chance
@@ -57,12 +59,16 @@ def test_moves_are_symmetric_and_connected(kind, monkeypatch):
 
 @every_move
 def test_moves_sample_the_exact_distribution_over_the_sixty_tours(kind):
-    ends = sa.run_many(SIX, sa.FixedTemperature(300, 60), proposal=sa.TourMove(kind), runs=20_000, seed=1).x
+    ends = sa.run_many(
+        SIX, sa.FixedTemperature(300, 60), proposal=sa.TourMove(kind), runs=20_000, seed=1
+    ).x
     counts = Counter(map(as_loop, ends.tolist()))
 
     def fit(temperature):
         weights = np.exp([-SIX(tour) / temperature for tour in TOURS])
-        return stats.chisquare([counts[tour] for tour in TOURS], 20_000 * weights / weights.sum()).pvalue
+        return stats.chisquare(
+            [counts[tour] for tour in TOURS], 20_000 * weights / weights.sum()
+        ).pvalue
 
     assert fit(60) > 1e-3 > fit(90)
 
@@ -71,22 +77,41 @@ def test_moves_sample_the_exact_distribution_over_the_sixty_tours(kind):
 @pytest.mark.parametrize("count", [4, 5, 1200])
 def test_the_running_length_never_drifts(kind, count):
     cities = sa.make_cities("clustered", count)
-    end = sa.run_many(cities, sa.FixedTemperature(1_000_000, 20), proposal=sa.TourMove(kind), runs=1, seed=1)
+    end = sa.run_many(
+        cities, sa.FixedTemperature(1_000_000, 20), proposal=sa.TourMove(kind), runs=1, seed=1
+    )
     assert end.accepted[0] > 50_000
     assert (end.energy[0], end.best_energy[0]) == (cities(end.x[0]), cities(end.best_x[0]))
     loop = cities.points[end.x[0]]
-    assert end.energy[0] == pytest.approx(np.hypot(*(loop - np.roll(loop, 1, axis=0)).T).sum(), rel=1e-10)
+    assert end.energy[0] == pytest.approx(
+        np.hypot(*(loop - np.roll(loop, 1, axis=0)).T).sum(), rel=1e-10
+    )
 
 
 @every_move
-@pytest.mark.parametrize(("points", "length"), [([(1, 1)], 0), ([(0, 0), (3, 4)], 10), ([(0, 0), (3, 0), (3, 4)], 12), ([(0, 0), (3, 4)] * 3, 10)])
+@pytest.mark.parametrize(
+    ("points", "length"),
+    [
+        ([(1, 1)], 0),
+        ([(0, 0), (3, 4)], 10),
+        ([(0, 0), (3, 0), (3, 4)], 12),
+        ([(0, 0), (3, 4)] * 3, 10),
+    ],
+)
 def test_tiny_problems_and_repeated_points(kind, points, length):
     cities = sa.Cities(points)
-    assert sa.run(cities, sa.suggest_schedule(cities, 500), proposal=sa.TourMove(kind), seed=1).best_energy[-1] == length
+    assert (
+        sa.run(
+            cities, sa.suggest_schedule(cities, 500), proposal=sa.TourMove(kind), seed=1
+        ).best_energy[-1]
+        == length
+    )
     assert cities(sa.greedy_two_opt(cities, sa.nearest_neighbour_tour(cities))) == length
 
 
-@pytest.mark.parametrize(("layout", "count"), [("circle", 30), ("grid", 3), ("grid", 16), ("grid", 25), ("grid", 20)])
+@pytest.mark.parametrize(
+    ("layout", "count"), [("circle", 30), ("grid", 3), ("grid", 16), ("grid", 25), ("grid", 20)]
+)
 def test_known_optima_are_reached_and_never_beaten(layout, count):
     cities = sa.make_cities(layout, count)
     runs = sa.run_many(cities, sa.suggest_schedule(cities, 200_000), runs=4, seed=1)
@@ -105,7 +130,9 @@ def test_the_baselines():
 def test_suggested_temperatures_follow_the_unit_of_distance():
     cities = sa.make_cities()
     in_millimetres = sa.Cities(cities.points * 1e6)
-    assert sa.suggest_schedule(in_millimetres).t0 == pytest.approx(1e6 * sa.suggest_schedule(cities).t0)
+    assert sa.suggest_schedule(in_millimetres).t0 == pytest.approx(
+        1e6 * sa.suggest_schedule(cities).t0
+    )
 
 
 @pytest.mark.parametrize(

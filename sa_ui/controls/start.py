@@ -8,7 +8,7 @@ import numpy as np
 from sa_engine.errors import InputError
 from sa_ui import session
 from sa_ui.controls.widgets import attempt
-from sa_ui.scenes.catalogue import view_for
+from sa_ui.scenes.catalogue import ready_for
 from sa_ui.settings.problems import landscape_of
 
 
@@ -18,7 +18,7 @@ def start_at_click(chart: str, x: float, y: float, x_per_pixel: float, y_per_pix
         f, start = landscape_of(settings), np.zeros(2)
         axes = (settings.across - 1, settings.up - 1) if f.dim > 2 else (0, 1)
         if f.dim > 2:  # the coordinates that are not drawn stay as they were
-            survey = view_for("playground", settings).survey
+            survey = ready_for("playground", settings).view.survey
             assert survey is not None
             start = survey.start.copy()
         for axis, value, pixel in zip(axes, (x, y), (x_per_pixel, y_per_pixel), strict=True):

@@ -15,8 +15,8 @@ from sa_ui import jobs, session
 from sa_ui.exports.script import python_script
 from sa_ui.exports.tables import table_csv
 from sa_ui.exports.web_page import web_page
-from sa_ui.scenes.catalogue import view_for, work_for
-from sa_ui.scenes.view import View, Work
+from sa_ui.scenes.catalogue import ready_for, view_for, view_key
+from sa_ui.scenes.view import View
 from sa_ui.settings.catalogue import SETTINGS, page_ids
 from sa_ui.settings.kinds import Number
 from sa_ui.settings.values import Settings
@@ -30,11 +30,14 @@ _SLIDABLE = ("t0", "decay", "length", "growth", "width")
 @st.dialog("Take it away", width="medium")
 def export_dialog() -> None:
     state = session.current()
-    if state.shown is None or (state.job is not None and not state.job.finished.is_set()):
+    if state.shown is None or state.waiting:
         st.info("There is nothing to export until the picture is ready.")
         return
     page, settings = state.shown
-    view = view_for(page, settings)
+    job = state.job
+    view = (
+        job.result() if job and job.key == view_key(page, settings) else ready_for(page, settings)
+    ).view
     st.markdown("**For a course site:** one HTML file with the player, which works offline.")
     row = st.container(horizontal=True, vertical_alignment="bottom")
     options = _slidable(page, settings)
@@ -47,11 +50,11 @@ def export_dialog() -> None:
 
     st.markdown("**For slides**")
     row = st.container(horizontal=True)
-    for format in ("gif", "png", "svg") if view.scene.frames else ("png", "svg"):
+    for format in ("gif", "png", "svg") if view.survey or view.scene.frames else ("png", "svg"):
         if row.button(
             "Make an animated GIF" if format == "gif" else f"Make {format.upper()} charts"
         ):
-            _make(f"anneal-lab.{format}", partial(_picture, view, format))
+            _make(f"anneal-lab.{format}", partial(_picture, view, page, settings, format))
 
     st.markdown("**The numbers**")
     row = st.container(horizontal=True, vertical_alignment="center")
@@ -106,21 +109,26 @@ def slider_values(id: str, settings: Settings) -> list[float]:
     return [stops[place] for place in np.unique(places.clip(0, len(stops) - 1))]
 
 
+def _whole(view: View, page: str, settings: Settings) -> View:
+    """The cache drops a run's frames, so they are made again."""
+    return view_for(page, settings) if view.survey else view
+
+
 def _html(view: View, page: str, settings: Settings, varied: str | None, report: Report) -> bytes:
     if varied is None:
-        return web_page({"": view}).encode()
+        return web_page({"": _whole(view, page, settings)}).encode()
     views, values = {}, slider_values(varied, settings)
     for done, value in enumerate(values):
         report(done / len(values))
         label = f"{SETTINGS[varied].label} = {value:g}"
-        views[label] = work_for(page, settings.but(**{varied: value})).run()
+        views[label] = view_for(page, settings.but(**{varied: value}))
     return web_page(views).encode()
 
 
-def _picture(view: View, format: str, report: Report) -> bytes:
+def _picture(view: View, page: str, settings: Settings, format: str, report: Report) -> bytes:
     from sa_ui.exports import pictures  # Matplotlib is slow to import
 
-    title = f"{view.title} · {view.facts}"
+    view, title = _whole(view, page, settings), f"{view.title} · {view.facts}"
     if format == "gif":
         return pictures.animated_gif(view.scene, title, report)
     return pictures.still_picture(view.scene, title, format)
@@ -138,7 +146,7 @@ def _make(name: str, make: Callable[[Report], bytes]) -> None:
 
     place = st.empty()
     try:
-        started.append(jobs.submit(name, Work(SingleTask(0, lambda halt: make(report)))))
+        started.append(jobs.submit(name, SingleTask(0, lambda halt: make(report))))
         while not started[0].finished.wait(0.1):
             show_progress(started[0], place)
         data = started[0].result()

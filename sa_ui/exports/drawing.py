@@ -14,7 +14,13 @@ from sa_ui.player.palette import PALETTES
 Updater = Callable[[int], Artist]  # moves one artist to a frame, and returns it
 
 COLOURS = PALETTES["light"]
-DASHES: dict[str, Any] = {"solid": "-", "dash": "--", "dot": ":", "dashdot": "-.", "longdash": (0, (8, 3))}
+DASHES: dict[str, Any] = {
+    "solid": "-",
+    "dash": "--",
+    "dot": ":",
+    "dashdot": "-.",
+    "longdash": (0, (8, 3)),
+}
 MARKERS = {"circle": "o", "ring": "o", "cross": "x", "star": "*", "target": "P", "square": "s"}
 MARKERS |= {"diamond": "D", "triangle": "^"}
 _POINTS_PER_PIXEL = 0.7

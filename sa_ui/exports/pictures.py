@@ -107,7 +107,9 @@ def animated_gif(
                 figure.draw_artist(update(row))
             return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
-        samples = np.vstack([np.asarray(picture(row)) for row in rows[[len(rows) // 10, len(rows) // 2, -1]]])
+        samples = np.vstack(
+            [np.asarray(picture(row)) for row in rows[[len(rows) // 10, len(rows) // 2, -1]]]
+        )
         palette = Image.fromarray(samples[::2, ::2]).quantize(255, Image.Quantize.MAXCOVERAGE)
         pictures = []
         for done, row in enumerate(rows):

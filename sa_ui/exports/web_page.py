@@ -37,16 +37,17 @@ def _packed(view: View) -> str:
         note = _THINNED.format(frames=int((steps > 0).sum()), steps=int(steps[-1]))
     hint = re.sub(r"Click [^.]*\. ?", "", scene.hint)  # with no server, a click can do nothing
     ending = re.sub(r"Click a cell[^.]*\. ?", "", scene.ending)
-    return _base64(pack_scene(replace(scene, hint=hint + note, ending=ending + note, story="")))
+    return _base64(
+        pack_scene(
+            replace(scene, facts=view.facts, hint=hint + note, ending=ending + note, story="")
+        )
+    )
 
 
 def web_page(views: dict[str, View]) -> str:
     """`views` has one entry, or a few that a slider moves between, by label."""
     first = next(iter(views.values()))
-    runs = [
-        {"label": label, "scene": _packed(view)}
-        for label, view in views.items()
-    ]
+    runs = [{"label": label, "scene": _packed(view)} for label, view in views.items()]
     runs_json = json.dumps(runs).replace("<", "\\u003c")
     problem = first.survey.setup.problem if first.survey else None
     formula = getattr(getattr(problem, "reading", None), "text", "")

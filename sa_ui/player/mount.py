@@ -30,7 +30,7 @@ def mount(
     large: bool,
     step: int | None = None,
     source: tuple[str, str] = ("", ""),
-    window_at: Callable[[int], Columns] | None = None,
+    window_at: Callable[[int], Columns | None] | None = None,
     on_click: Callable[..., None] | None = None,
 ) -> None:
     """`source` is the scene's page and link, for following a slider while it is dragged.

@@ -21,8 +21,8 @@ class _Packer:
 
     def raw(self, array: np.ndarray) -> dict[str, Any]:
         self.body += bytes(-len(self.body) % 8)  # typed arrays must be aligned
-        spec = {"$": array.dtype.name, "at": len(self.body), "shape": array.shape}
-        self.body += array.tobytes()
+        spec = {"$": array.dtype.type.__name__, "at": len(self.body), "shape": array.shape}
+        self.body += np.ascontiguousarray(array).data
         return spec
 
     def default(self, value: Any) -> Any:
@@ -37,8 +37,9 @@ class _Packer:
             return spec | {"low": low, "unit": unit}
         # A cold walker mostly stays put, so a row is only sent when it differs from the last.
         changed = np.ones(len(values), np.bool_)
-        changed[1:] = (values[1:] != values[:-1]).reshape(len(values) - 1, values[0].size).any(1)
-        kept = values if changed.all() else values[changed]
+        differs = values[1:] != values[:-1]
+        changed[1:] = differs if differs.ndim == 1 else differs.any(axis=1)
+        kept = values if changed.mean() > 0.9 else values.compress(changed, axis=0)
         spec = self.raw(kept if name in _EXACT_COLUMNS else _compact(kept))
         if len(kept) == len(values):
             return spec
@@ -78,7 +79,11 @@ def legend_entries(chart: Chart) -> list[dict[str, str]]:
         elif item.name and not isinstance(item, Field | Label):
             line = hasattr(item, "dash") and not getattr(item, "bars", False)
             symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
-            entry = {"name": item.name, "colour": item.colour, "dash": getattr(item, "dash", "solid")}
+            entry = {
+                "name": item.name,
+                "colour": item.colour,
+                "dash": getattr(item, "dash", "solid"),
+            }
             entries.append(entry | {"symbol": getattr(item, "symbol", symbol)})
     return entries
 

@@ -1,6 +1,6 @@
 """Which scene a page shows for some settings."""
 
-from sa_ui.cache import once
+from sa_ui.cache import views
 from sa_ui.scenes.crowd import crowd_work
 from sa_ui.scenes.hold import hold_work
 from sa_ui.scenes.many_runs import many_runs_work
@@ -8,7 +8,7 @@ from sa_ui.scenes.parameter_map import map_work
 from sa_ui.scenes.playground import playground_work
 from sa_ui.scenes.race import race_work
 from sa_ui.scenes.salesman import salesman_work
-from sa_ui.scenes.view import WORK_LIMIT, View, Work
+from sa_ui.scenes.view import WORK_LIMIT, Ready, View, Work
 from sa_ui.settings.catalogue import page_ids
 from sa_ui.settings.values import Settings
 
@@ -31,5 +31,10 @@ def view_key(page: str, settings: Settings) -> tuple[object, ...]:
 
 
 def view_for(page: str, settings: Settings) -> View:
-    """Works it out here and now, unless it is in the cache."""
-    return once(view_key(page, settings), lambda: work_for(page, settings).run())
+    """Worked out here and now."""
+    return work_for(page, settings).run()
+
+
+def ready_for(page: str, settings: Settings) -> Ready:
+    """The same, packed, and from the cache if it is there."""
+    return views.once(view_key(page, settings), lambda: work_for(page, settings).ready())

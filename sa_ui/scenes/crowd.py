@@ -60,7 +60,9 @@ class _Crowd(Experiment[Runs]):
     def _integrate(self) -> None:
         f = self.setup.problem
         assert isinstance(f, sa.Landscape)
-        mesh = Mesh(f, np.unique(np.append(self.temperatures[::8], self.temperatures.min())).tolist())
+        mesh = Mesh(
+            f, np.unique(np.append(self.temperatures[::8], self.temperatures.min())).tolist()
+        )
         means, grids = [], []
         for temperature in self.temperatures:
             exact = Boltzmann(mesh, temperature)

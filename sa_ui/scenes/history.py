@@ -124,7 +124,9 @@ def energy_chart(survey: Survey, title: str, floor: float | None, *extra: Line) 
     top, usual_top = float(highest.max()), float(np.quantile(highest, 0.95, method="lower"))
     if top / 4 - bottom / 4 > usual_top - bottom > 0:  # a very high start would flatten the rest
         top = bottom + 2 * (usual_top - bottom)
-    axis = Axis("", *padded(*steady(bottom, max([top, *(float(line.y[0]) for line in extra)])), 0.03))
+    axis = Axis(
+        "", *padded(*steady(bottom, max([top, *(float(line.y[0]) for line in extra)])), 0.03)
+    )
 
     def drawn(values: np.ndarray) -> np.ndarray:
         return np.minimum(values, 2 * axis.high - axis.low)

@@ -140,7 +140,7 @@ def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -
         ),
         more,
         survey=survey,
-        columns=partial(_columns, survey),
+        columns=_columns,
     )
 
 
@@ -149,7 +149,7 @@ def _walker(survey: Survey) -> tuple[Mark, ...]:
 
 
 def _columns(survey: Survey, frames: Frames) -> Columns:
-    columns = walker_columns(survey, WHOLE, False, frames)
+    columns = walker_columns(WHOLE, False, survey, frames)
     # The first samples change the picture most, so they get the most time.
     columns["time"] = np.sqrt(columns["step"])
     return {name: values for name, values in columns.items() if name != "epoch"}

@@ -23,7 +23,9 @@ def method_setups(settings: Settings) -> dict[str, Setup]:
     for letter in LETTERS[: settings.methods]:
         own = settings.of_method(letter)
         proposal = proposal_of(own)
-        if own.method == "tempering" and own.scaling == "adaptive":  # one width cannot suit all rungs
+        if (
+            own.method == "tempering" and own.scaling == "adaptive"
+        ):  # one width cannot suit all rungs
             proposal = proposal_of(own.but(scaling="temperature"))
         setups[method_name(settings, letter)] = Setup(
             problem, _timetable(own), proposal, start_of(own)

@@ -13,7 +13,7 @@ from sa_engine.experiments.success import Rate
 from sa_ui.player.scene import Axis, Band, Chart, Field, Layer, Line, Points, Scene
 from sa_ui.scenes.many_runs import success_of
 from sa_ui.scenes.terrain import padded, shaded
-from sa_ui.scenes.view import View, Work
+from sa_ui.scenes.view import Cells, View, Work
 from sa_ui.scenes.words import equation, number, problem_title
 from sa_ui.settings.catalogue import SETTINGS
 from sa_ui.settings.problems import problem_of
@@ -80,9 +80,7 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
         facts,
         (unequal,) if high > low else (),
         table=result.table(),
-        open_cell=partial(_cell_settings, experiment, result),
-        best_cell=result.best,
-        cell_counts=result.done.shape,
+        cells=Cells(result.done.shape, result.best, partial(_cell_settings, experiment, result)),
     )
 
 

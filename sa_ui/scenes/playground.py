@@ -41,7 +41,7 @@ def _view(settings: Settings, survey: Survey) -> View:
     assert isinstance(f, sa.Landscape)
     cut = _slice(settings, f, survey)
     on_surface = settings.surface and f.dim == 2
-    columns = partial(walker_columns, survey, cut, on_surface)
+    columns = partial(walker_columns, cut, on_surface)
     charts = [
         _landscape_chart(survey, f, cut, on_surface),
         history.temperature_chart(survey),
@@ -62,7 +62,7 @@ def _view(settings: Settings, survey: Survey) -> View:
         grid,
         f"A walker anneals on {title}. Charts show its path, the temperature, the acceptance "
         f"rate and the energy. {ending}",
-        frames=columns(survey.frames),
+        frames=columns(survey, survey.frames),
         decision=decision_words(f, settings.code),
         hint=f"{lesson}Click the landscape to set the start. Space pauses; ← and → step.",
         ending=ending,
@@ -86,7 +86,7 @@ def _slice(settings: Settings, f: sa.Landscape, survey: Survey) -> Slice:
     return Slice(settings.across - 1, settings.up - 1, through)
 
 
-def walker_columns(survey: Survey, cut: Slice, with_height: bool, frames: Frames) -> Columns:
+def walker_columns(cut: Slice, with_height: bool, survey: Survey, frames: Frames) -> Columns:
     f, rows = survey.setup.problem, frames.rows
     assert isinstance(f, sa.Landscape)
     columns = history.decision_columns(survey, frames)

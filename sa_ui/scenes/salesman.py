@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -142,7 +141,7 @@ def _view(settings: Settings, survey: Survey) -> View:
     )
     warnings = history.run_warnings(settings, survey)
     facts = history.totals_text(settings)
-    return View(scene, title, "", facts, warnings, survey=survey, columns=partial(_columns, survey))
+    return View(scene, title, "", facts, warnings, survey=survey, columns=_columns)
 
 
 def _ending(settings: Settings, cities: sa.Cities, survey: Survey) -> str:

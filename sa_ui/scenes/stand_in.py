@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sa_engine.errors import InputError
-from sa_ui.cache import recall
-from sa_ui.scenes.catalogue import view_for, view_key, work_for
+from sa_ui.cache import views
+from sa_ui.scenes.catalogue import ready_for, view_key, work_for
 from sa_ui.scenes.view import HEAVY
 from sa_ui.settings.catalogue import SETTINGS, page_ids
 from sa_ui.settings.links import first_settings
@@ -45,10 +45,10 @@ def _repairs(page: str, settings: Settings) -> Iterator[Settings]:
 
 def _is_quick(page: str, settings: Settings) -> bool:
     try:
-        if recall(view_key(page, settings)) is None:
+        if views.recall(view_key(page, settings)) is None:
             if work_for(page, settings).experiment.cost > HEAVY:
                 return False
-            view_for(page, settings)
+            ready_for(page, settings)
     except InputError:
         return False
     return True

@@ -14,6 +14,7 @@ from sa_ui.player.scene import Columns, Scene
 # In simple steps, of which one core takes about twenty million a second.
 HEAVY = 1.2e7  # more than this waits its turn in the shared pool
 WORK_LIMIT = 1.5e9
+_CHART_BYTES = 100_000  # an allowance for a view's charts and table
 
 
 class Packed(NamedTuple):
@@ -34,7 +35,15 @@ class Figure(NamedTuple):
     remark: str = ""
 
 
-@dataclass
+class Cells(NamedTuple):
+    """A parameter map's cells."""
+
+    shape: tuple[int, ...]
+    best: tuple[int, ...]
+    settings_at: Callable[..., dict[str, Any]]  # the changes that give a cell's typical run
+
+
+@dataclass(frozen=True)
 class View:
     scene: Scene
     title: str  # plain text
@@ -46,24 +55,34 @@ class View:
     table: list[dict[str, Any]] = field(default_factory=list)
     # For a single run: its steps can be inspected, exported and reproduced.
     survey: Survey | None = None
-    columns: Callable[[Frames], Columns] | None = None
-    # For a parameter map: the settings that give a cell's typical run.
-    open_cell: Callable[[float, float], dict[str, Any]] | None = None
-    best_cell: tuple[int, ...] = ()
-    cell_counts: tuple[int, ...] = ()
+    columns: Callable[[Survey, Frames], Columns] | None = None
+    cells: Cells | None = None
 
-    packed_scene: Packed = field(init=False)
-    packed_more: Packed | None = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.scene = replace(self.scene, facts=self.facts)
-        self.packed_scene = packed(self.scene)
-        self.packed_more = packed(self.more) if self.more else None
+class Ready(NamedTuple):
+    """A view packed for sending. This is what is cached, so a run's frames are left behind."""
+
+    view: View
+    scene: Packed
+    more: Packed | None
+
+    @classmethod
+    def of(cls, view: View) -> "Ready":
+        scene = packed(replace(view.scene, facts=view.facts))
+        if view.survey is not None:
+            without_frames = replace(view.scene, frames={})
+            view = replace(view, scene=without_frames, survey=view.survey.without_frames())
+        return cls(view, scene, packed(view.more) if view.more else None)
+
+    def window_at(self, step: int) -> Columns | None:
+        survey, columns = self.view.survey, self.view.columns
+        return columns(survey, survey.window(step)) if survey and columns else None
 
     @property
     def nbytes(self) -> int:
-        setup = self.survey and self.survey.setup
-        return size_of([self.scene, self.more, self.packed_scene, self.survey, setup, self.table])
+        view = self.view
+        setup = view.survey and view.survey.setup
+        return size_of([self.scene, view.survey, setup, view.scene.frames]) + _CHART_BYTES
 
 
 class Work(NamedTuple):
@@ -72,3 +91,6 @@ class Work(NamedTuple):
 
     def run(self) -> View:
         return self.present(self.experiment.run())
+
+    def ready(self) -> Ready:
+        return Ready.of(self.run())

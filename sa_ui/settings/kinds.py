@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from sa_engine.errors import InputError, require_count, require_number
@@ -130,6 +131,7 @@ class Held(Setting):
         return None
 
 
+@lru_cache(512)
 def log_stops(low: float, high: float) -> tuple[float, ...]:
     """Round numbers, ten to a decade, spaced evenly on a logarithmic scale."""
     decades = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)

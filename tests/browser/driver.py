@@ -16,7 +16,10 @@ class App:
         self.faults, self.requests, self.sent = [], [], []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame)))
+        self.page.on(
+            "websocket",
+            lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame)),
+        )
         self.player = self.page.locator(".al-player").first
         self.verdict = self.player.locator(".al-verdict")
         self.status = self.player.locator(".al-status")

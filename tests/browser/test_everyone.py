@@ -15,7 +15,9 @@ def test_every_page_fits_a_phone_and_passes_axe_in_light_and_dark(open_app, path
         app = open_app(path, size=size, color_scheme=scheme, reduced_motion="reduce")
         expect(app.player.get_by_role("button", name="Play")).to_be_visible()
         expect(app.status).to_have_class(re.compile("al-ended"))
-        assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+        assert app.page.get_by_test_id("stMain").evaluate(
+            "main => main.scrollWidth <= main.clientWidth"
+        )
         paper = app.player.evaluate("player => player.style.getPropertyValue('--al-paper')")
         assert (paper == "#ffffff") == (scheme == "light")
         found = Axe().run(app.page, ".al-player").response["violations"]

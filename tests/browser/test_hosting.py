@@ -21,14 +21,22 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
     subprocess.run(build, check=True, capture_output=True)
     installed = tmp_path / "installed"
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(installed)
-    assert {path.name for path in installed.iterdir() if "dist-info" not in path.name} == {"sa_engine", "sa_ui"}
+    assert {path.name for path in installed.iterdir() if "dist-info" not in path.name} == {
+        "sa_engine",
+        "sa_ui",
+    }
 
     with Server(COMMAND, {"PYTHONPATH": str(installed)}, tmp_path) as server:
         # The server's very first request is a deep link.
         app = visit(f"{server.url}/salesman?count=17")
         sockets = psutil.Process(server.process.pid).net_connections()
         assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
-        pages = {"Why it is MCMC": "Gap to target", "Compare": "B: Greedy", "Lessons": "funnel", "Playground": "Acceptance"}
+        pages = {
+            "Why it is MCMC": "Gap to target",
+            "Compare": "B: Greedy",
+            "Lessons": "funnel",
+            "Playground": "Acceptance",
+        }
         for name, words in pages.items():
             app.page.get_by_role("link", name=name).click()
             expect(app.page.get_by_test_id("stMain")).to_contain_text(words)
@@ -51,13 +59,21 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
 
 @pytest.mark.skipif(shutil.which("nginx") is None, reason="nginx is not installed")
 def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
-    environment = {"STREAMLIT_SERVER_BASE_URL_PATH": "anneal", "STREAMLIT_SERVER_COOKIE_SECRET": "shared"}
+    environment = {
+        "STREAMLIT_SERVER_BASE_URL_PATH": "anneal",
+        "STREAMLIT_SERVER_COOKIE_SECRET": "shared",
+    }
     with ExitStack() as stack:
         replicas = [stack.enter_context(Server(COMMAND, environment)) for _ in range(2)]
         port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
-        site = site.replace(":8501;", f":{replicas[0].port};").replace(":8502;", f":{replicas[1].port};")
+        site = site.replace(":8501;", f":{replicas[0].port};").replace(
+            ":8502;", f":{replicas[1].port};"
+        )
         site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
-        folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        folders = "".join(
+            f"{kind}_temp_path {kind};"
+            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
         main = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders}\n{site} }}"
         (tmp_path / "nginx.conf").write_text(main)
         nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-e", "errors", "-c", "nginx.conf"])

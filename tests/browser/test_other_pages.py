@@ -108,7 +108,9 @@ def test_every_lesson_can_be_walked_to_its_end(open_app):
         app.press("What happened?")
         for right, reply in ((False, "Not quite."), (True, "Right.")):
             app.click_text(next(answer.text for answer in lesson.answers if answer.right == right))
-            expect(app.page.locator(".st-key-lesson").get_by_test_id("stAlert")).to_contain_text(reply)
+            expect(app.page.locator(".st-key-lesson").get_by_test_id("stAlert")).to_contain_text(
+                reply
+            )
         if lesson is not lessons[-1]:
             app.press("Next lesson")
     expect(app.page.get_by_text("That was the last lesson.")).to_be_visible()
@@ -125,11 +127,16 @@ def test_the_algorithms_lines_light_up_in_turn(open_app):
 def test_a_lecturers_own_lesson_stays_text(open_app):
     app = open_app("/lessons", player=False)
     own = (BUILT_IN / "2-decision.lesson").read_text(encoding="utf-8")
-    own = own.replace("One Metropolis decision", "Mine").replace("intro:", "intro: **<i>x</i>** ![a](//example.com/a) www.example.com $x$")
+    own = own.replace("One Metropolis decision", "Mine").replace(
+        "intro:", "intro: **<i>x</i>** ![a](//example.com/a) www.example.com $x$"
+    )
     app.press("Own")
     files = {"mine.lesson": own, "broken.lesson": "format: 1\ntitel: x"}
     app.page.locator("input[type=file]").set_input_files(
-        [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in files.items()]
+        [
+            {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+            for name, text in files.items()
+        ]
     )
     expect(app.messages).to_contain_text("Line 2")
     app.key("Escape")

@@ -17,7 +17,13 @@ def shown_numbers(app):
 
 def assert_shows_step(app, trace, step):
     row = step - 1
-    exact = [trace.energy[row - 1], *(getattr(trace, name)[row] for name in ("proposed_energy", "temperature", "alpha", "threshold"))]
+    exact = [
+        trace.energy[row - 1],
+        *(
+            getattr(trace, name)[row]
+            for name in ("proposed_energy", "temperature", "alpha", "threshold")
+        ),
+    ]
     expect(app.verdict).to_contain_text("so it moves" if trace.accepted[row] else "so it stays")
     np.testing.assert_allclose(shown_numbers(app), exact, rtol=0.05, atol=1e-30)
 
@@ -33,7 +39,9 @@ def test_it_plays_unasked_fits_the_window_and_leaves_the_server_alone(open_app):
     app.page.wait_for_timeout(700)
     assert app.step > step and traffic == (len(app.sent), len(app.requests))
     assert all(old != new for old, new in zip(before, app.page.evaluate(pictures), strict=True))
-    assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
+    assert app.page.get_by_test_id("stMain").evaluate(
+        "main => main.scrollHeight <= main.clientHeight"
+    )
     assert re.search("Best found.*known minimum.*walker ended.*last epoch ended", app.ending())
 
 
@@ -65,7 +73,9 @@ def test_a_change_keeps_the_seed_and_the_place_and_the_link_repeats_the_run(open
     assert (app.step, app.link["t0"], app.link["seed"]) == (123, "12", "5")
     with app.new_picture():
         app.type("Start temperature T0", "37.5")
-    trace = sa.run(WELL_RUN[0], sa.Schedule(37.5, 0.9, 20, 1, 30), proposal=sa.Gaussian(0.7), seed=5)
+    trace = sa.run(
+        WELL_RUN[0], sa.Schedule(37.5, 0.9, 20, 1, 30), proposal=sa.Gaussian(0.7), seed=5
+    )
     assert_shows_step(app, trace, 123)
     with app.new_picture():
         app.click_chart("landscape", 0.75, 0.5)
@@ -102,7 +112,9 @@ def test_bad_links_say_what_was_used_and_keep_the_rest(open_app):
     app = open_app("/?formula=x^2+y^2&decay=-3&t0=37.5&[a](b)=1")
     expect(app.messages).to_have_count(3)
     text = " ".join(app.messages.all_inner_texts())
-    assert "read as x^2+y^2" in text and re.search("decay=-3.*Using 0.79", text) and "[a](b)" in text
+    assert (
+        "read as x^2+y^2" in text and re.search("decay=-3.*Using 0.79", text) and "[a](b)" in text
+    )
     assert (app.link["formula"], app.link["t0"]) == ("x^2+y^2", "37.5")
 
 
@@ -131,7 +143,12 @@ def test_the_gallery_higher_dimensions_and_the_surface(open_app):
     app.click_text("3-D surface")
     expect(app.player.locator(".gl-container canvas").first).to_be_visible()
     app.key("End")
-    assert app.page.evaluate("document.querySelector('[data-chart=landscape] .al-plot').data[1].z.length") > 100
+    assert (
+        app.page.evaluate(
+            "document.querySelector('[data-chart=landscape] .al-plot').data[1].z.length"
+        )
+        > 100
+    )
 
 
 def test_presenting_sharing_and_embedding(open_app):

@@ -31,7 +31,12 @@ def test_the_exported_page_plays_from_disk_with_the_network_off(open_app, visit,
 
 @pytest.mark.parametrize(
     ("page", "link"),
-    [("playground", {"length": "4000"}), ("sampling", {"view": "crowd"}), ("compare", {}), ("salesman", {})],
+    [
+        ("playground", {"length": "4000"}),
+        ("sampling", {"view": "crowd"}),
+        ("compare", {}),
+        ("salesman", {}),
+    ],
 )
 def test_a_long_export_steps_through_its_frames_and_says_so(visit, tmp_path, page, link):
     view = view_for(page, read_link(page, link)[0])

@@ -8,13 +8,17 @@ export class Dragging {
     this.source = { page: "", link: "" };
     this.wanted = /** @type {URL | null} */ (null);
     this.fetching = /** @type {AbortController | null} */ (null);
-    this.watching = new MutationObserver((changes) => changes.forEach(({ target }) => this.#moved(target)));
+    this.watching = new MutationObserver((changes) =>
+      changes.forEach(({ target }) => this.#moved(target)),
+    );
     this.watching.observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
   }
 
   /** @param {Node} thumb */
   #moved(thumb) {
-    const slider = thumb.parentElement?.closest("[class*=st-key-slider-]")?.className.match(/st-key-slider-(\w+)/)?.[1];
+    const slider = thumb.parentElement
+      ?.closest("[class*=st-key-slider-]")
+      ?.className.match(/st-key-slider-(\w+)/)?.[1];
     if (!slider || thumb !== document.activeElement || !this.source.link) return;
     const address = `../../anneal-scenes/${this.source.page}/${slider}?${this.source.link}`;
     this.wanted = new URL(address, import.meta.url);
