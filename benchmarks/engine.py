@@ -34,7 +34,7 @@ def speeds(*contenders: tuple[int, Callable[[], object]]) -> list[float]:
 
 def report(name: str, ours: float, peer: str, theirs: float) -> None:
     print(
-        f"{name:44} {ours / 1e6:6.2f} M steps/s  {ours / theirs:6.2f} × {peer} ({theirs / 1e6:.2f} M)"
+        f"{name:44} {ours / 1e6:6.2f} M/s  {ours / theirs:6.2f} × {peer} ({theirs / 1e6:.2f} M/s)"
     )
 
 
@@ -110,9 +110,7 @@ def streaming() -> None:
         if step % 10**6 == 0:
             sizes.append(process.memory_info().rss / 1e6)
     rate = 10 / (time.perf_counter() - start)
-    print(
-        f"anneal: {rate:.2f} M steps/s; {sizes[0]:.0f} MB after 1e6 steps, {sizes[-1]:.0f} MB after 1e7"
-    )
+    print(f"anneal: {rate:.2f} M/s; {sizes[0]:.0f} MB after 1e6 steps, {sizes[-1]:.0f} after 1e7")
 
 
 if __name__ == "__main__":

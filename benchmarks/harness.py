@@ -97,6 +97,14 @@ def open_player(page: Page, url: str) -> None:
     page.wait_for_selector(".al-player[data-scenes]", timeout=120_000)
 
 
+def watch_traffic(page: Page) -> list[str]:
+    """A list that grows by the address of each request and message that the page sends."""
+    sent: list[str] = []
+    page.on("request", lambda request: sent.append(request.url))
+    page.on("websocket", lambda ws: ws.on("framesent", lambda _: sent.append(ws.url)))
+    return sent
+
+
 def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     """The quickest of a few tries, after one to warm up."""
     work()

@@ -4,6 +4,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 
 from benchmarks.harness import seconds
@@ -44,18 +45,20 @@ def experiments() -> None:
             (first, once), peak = in_the_pool(problem | link | {size: str(count)}), peak_megabytes()
             tenfold = in_the_pool(problem | link | {size: str(10 * count)})[1]
             print(
-                f"{link['experiment']:4} {name:8}: first picture {first:.2f} s, done {once:.2f} s; ten "
-                f"times the runs take {tenfold / once:.1f} times as long and {peak_megabytes() - peak:.0f} MB more"
+                f"{link['experiment']:4} {name:8}: first picture {first:.2f} s, done {once:.2f} s; "
+                f"ten times the runs take {tenfold / once:.1f} times as long "
+                f"and {peak_megabytes() - peak:.0f} MB more"
             )
 
 
 def exports() -> None:
     view = view_for("playground", read_link("playground", {})[0])
-    for name, make in {
+    makers: dict[str, Callable[[], bytes]] = {
         "HTML": lambda: web_page({"": view}).encode(),
         "GIF, ten seconds": partial(animated_gif, view.scene, ""),
         "PNG": partial(still_picture, view.scene, "", "png"),
-    }.items():
+    }
+    for name, make in makers.items():
         print(f"{name}: {seconds(make, 2):.2f} s, {len(make()) / 1e6:.1f} MB")
     survey = view_for(
         "playground", read_link("playground", {"length": "20000", "growth": "1"})[0]
@@ -84,7 +87,7 @@ def memory() -> None:
             "from sa_ui.settings.links import read_link\n"
             f"start = time.time(); ready_for({page!r}, read_link({page!r}, {link!r})[0])\n"
             "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]\n"
-            "print(f'{time.time() - start:.1f} s, peak {int(peak) / 1000:.0f} MB for the whole process')"
+            "print(f'{time.time() - start:.1f} s, peak {int(peak) / 1000:.0f} MB in all')"
         )
         print(
             f"{name}: {subprocess.check_output([sys.executable, '-c', program], text=True)}", end=""

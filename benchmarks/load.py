@@ -140,7 +140,7 @@ def main() -> None:
             memory = " ".join(f"{max(part):.0f}" for part in np.array_split(sizes, 5))
             print(
                 f"{students} viewers, {map_makers} maps: all open in {max(hall.openings):.1f} s; "
-                f"{len(hall.answers)} changes, median {1000 * median:.0f} ms, p95 {1000 * p95:.0f} ms "
+                f"{len(hall.answers)} moves, median {1e3 * median:.0f} ms, p95 {1e3 * p95:.0f} ms "
                 f"({p95 / alone:.1f} × alone); {hall.errors} errors; MB over time: {memory}"
             )
         print(f"tracebacks in the server's log: {server.log.count('Traceback')}")

@@ -12,7 +12,7 @@ from functools import partial
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import Server, chromium, open_player
+from benchmarks.harness import Server, chromium, open_player, watch_traffic
 
 MILLION = "/?length=20000&growth=1"
 
@@ -63,14 +63,8 @@ def playback(browser: Browser, server: Server) -> None:
         "200 cities": "/salesman?count=200",
         "10,000 cities": "/salesman?count=10000",
     }.items():
-        page, traffic = new_page(browser), list[object]()
-        page.on(
-            "websocket",
-            lambda socket, traffic=traffic: socket.on(
-                "framesent", lambda frame: traffic.append(frame)
-            ),
-        )  # type: ignore[misc]
-        page.on("request", lambda request, traffic=traffic: traffic.append(request))  # type: ignore[misc]
+        page = new_page(browser)
+        traffic = watch_traffic(page)
         open_player(page, server.url + path)
         page.wait_for_timeout(2000)
         traffic.clear()
@@ -79,7 +73,7 @@ def playback(browser: Browser, server: Server) -> None:
         page.keyboard.press("End")
         _, idle = page.evaluate(_COUNT_FRAMES)
         print(
-            f"{name:22} {changed:3.0f} changed frames/s ({changed / idle:.2f} × idle), {messages} messages"
+            f"{name:22} {changed:3.0f} frames/s ({changed / idle:.2f} × idle), {messages} messages"
         )
         page.context.close()
 
@@ -140,7 +134,8 @@ def slow_network(browser: Browser, server: Server) -> None:
         start = time.perf_counter()
         open_player(page, server.url)
         print(
-            f"{visit} visit at 4 Mbit/s: {time.perf_counter() - start:.1f} s, {sum(received) / 1e6:.1f} MB"
+            f"{visit} visit at 4 Mbit/s: {time.perf_counter() - start:.1f} s, "
+            f"{sum(received) / 1e6:.1f} MB"
         )
         page.wait_for_timeout(2000)
         received.clear()
@@ -154,9 +149,7 @@ def start_up(browser: Browser) -> None:
             with Server(environment={"XDG_CACHE_HOME": cache}) as server:
                 open_player(page, server.url)
                 took = time.perf_counter() - start
-                print(
-                    f"{name}: {took:.1f} s to a moving picture; message: {'compiling' in server.log}"
-                )
+                print(f"{name}: {took:.1f} s to a picture; message: {'compiling' in server.log}")
                 page.context.close()
 
 

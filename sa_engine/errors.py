@@ -1,7 +1,9 @@
 """The one error that bad input raises, and the checks that settings share."""
 
 import math
+import sys
 from numbers import Real
+from typing import Any
 
 
 class InputError(ValueError):
@@ -17,18 +19,15 @@ class InputError(ValueError):
 
 def require_number(
     name: str,
-    value: object,
+    value: Any,
     *,
     above: float = -math.inf,
     at_least: float = -math.inf,
     at_most: float = math.inf,
 ) -> float:
     """Return `value` as a finite float in range, or raise an error that names it."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Real)
-        or not -1.797e308 <= value <= 1.797e308
-    ):  # type: ignore[operator]
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and abs(value) < math.inf and abs(int(value)) <= sys.float_info.max):
         raise InputError(f"{name} must be a finite number, not {value!r}.")
     number = float(value)
     if number <= above:
@@ -40,7 +39,7 @@ def require_number(
     return number
 
 
-def require_count(name: str, value: object, *, at_least: int = 1, at_most: int = 2**53) -> int:
+def require_count(name: str, value: Any, *, at_least: int = 1, at_most: int = 2**53) -> int:
     """Return `value` as a whole number in range. 1e6 counts as one."""
     number = require_number(name, value, at_least=at_least, at_most=at_most)
     if not number.is_integer():

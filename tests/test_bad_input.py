@@ -31,8 +31,9 @@ NUMBERS = [
 JUNK = ["", " ", "nan", "inf", "1e999", "-", "1,5", "-2,3", "１", "<b>x</b>", "\x00", "9" * 400]
 FORMULAS = [
     "7", "1/x", "tan(x)", "ln(x)", "sqrt(x y)", "exp(x^2 + y^2)", "exp(exp(x))", "1e308 sin(x)",
-    "1e308 sin(x y)", "1e-310 x", "1e15 + x", "floor(x) + floor(y)", "sqrt(-1 - x^2)", "-1/(x^2 + y^2)",
-    "1.79e308 if x > 0 else x^2", "sum(x^2)", "x + y + z", "x^x", "(x", "9^9^9^9", "sqrt(1e-4 - x^2)",
+    "1e308 sin(x y)", "1e-310 x", "1e15 + x", "floor(x) + floor(y)", "sqrt(-1 - x^2)",
+    "-1/(x^2 + y^2)", "1.79e308 if x > 0 else x^2", "sum(x^2)", "x + y + z", "x^x", "(x",
+    "9^9^9^9", "sqrt(1e-4 - x^2)",
 ]  # fmt: skip
 QUICK = {
     "samples": "600",

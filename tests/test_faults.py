@@ -202,7 +202,7 @@ def test_seed_zero_gives_the_same_run_in_another_process():
 import sa_engine as sa
 custom = sa.Custom(abs, lambda x, rng: x + rng.gauss(0, 1), 5.0)
 def ends():
-    runs = [sa.run(problem, seed=0) for problem in (sa.landscape("ackley"), sa.make_cities(), custom)]
+    runs = [sa.run(each, seed=0) for each in (sa.landscape("ackley"), sa.make_cities(), custom)]
     runs.append(sa.run(lambda x: x[0] ** 2, bounds=(-1, 1), seed=0))
     return [trace.energy.sum().hex() for trace in runs]
 """

@@ -149,7 +149,11 @@ def _field(layer: Field) -> dict[str, Any]:
         "hovertemplate": "%{customdata:.4~g}<extra></extra>",
     }
     if layer.style == "contour":
-        levels = {"start": 1 / _CONTOURS, "end": 1 - 0.5 / _CONTOURS, "size": 1 / _CONTOURS}
+        levels: dict[str, Any] = {
+            "start": 1 / _CONTOURS,
+            "end": 1 - 0.5 / _CONTOURS,
+            "size": 1 / _CONTOURS,
+        }
         trace |= {"type": "contour", "contours": levels | {"showlines": False}}
         trace |= {"line": {"smoothing": 0}, "connectgaps": False}
         trace["hovertemplate"] = "%{customdata:.4~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>"
@@ -157,7 +161,12 @@ def _field(layer: Field) -> dict[str, Any]:
 
 
 def _surface_figure(chart: Chart, surface: Field, layout: dict[str, Any]) -> dict[str, Any]:
-    terrain = {"type": "surface", "x": surface.x, "y": surface.y, "z": surface.values}
+    terrain: dict[str, Any] = {
+        "type": "surface",
+        "x": surface.x,
+        "y": surface.y,
+        "z": surface.values,
+    }
     terrain |= {"surfacecolor": surface.shades, "colorscale": f"@{surface.colour}"}
     terrain |= {"showscale": False, "opacity": 0.85, "hoverinfo": "skip"}
     path = {"type": "scatter3d", "mode": "lines+markers", "x": [], "y": [], "z": []}

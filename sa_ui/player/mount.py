@@ -16,7 +16,7 @@ const root = location.pathname.replace(/\\/(sampling|compare|salesman|lessons)?\
 const loading = import(`${{location.origin}}${{root}}/{ASSET_FOLDER}/in-streamlit.js`);
 export default function (component) {{
   loading.then((player) => player.update(component));
-  return () => loading.then((player) => player.remove(component.parentElement));
+  return () => loading.then((player) => player.remove(component));
 }}
 """
 

@@ -201,5 +201,5 @@ def _ending(crowd: _Crowd, means: np.ndarray, fell_out: int) -> str:
     when = f"fell out of equilibrium at T = {number(crowd.temperatures[fell_out])}"
     return (
         f"The crowd {when if fell_out else 'never reached equilibrium'}: from there on it is more "
-        f"than {_NOISE} standard errors away. {ends} The walkers can no longer keep up with the cooling."
+        f"than {_NOISE} standard errors away. {ends}"
     )

@@ -19,7 +19,7 @@ TEXTBOOK: dict[str, Any] = {
     "epochs": 50,
     "cooling": "geometric",
 }
-_PLAIN_STEPS = {
+_PLAIN_STEPS: dict[str, Any] = {
     "proposal": "gaussian",
     "one_at_a_time": False,
     "scaling": "fixed",

@@ -6,22 +6,18 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import open_player
+from benchmarks.harness import open_player, watch_traffic
 
 
 class App:
     def __init__(self, browser, url, player, size=(1366, 768), **options):
         viewport = {"width": size[0], "height": size[1]}
         self.page = browser.new_context(viewport=viewport, **options).new_page()
-        self.faults, self.requests, self.sent = [], [], []
+        self.faults, self.requests = [], watch_traffic(self.page)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on(
-            "websocket",
-            lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame)),
-        )
         self.player = self.page.locator(".al-player").first
         self.verdict = self.player.locator(".al-verdict")
+        self.facts = self.player.locator(".al-facts")
         self.status = self.player.locator(".al-status")
         self.step_box = self.player.get_by_label("Go to step")
         self.messages = self.page.get_by_test_id("stAlert")
@@ -33,8 +29,9 @@ class App:
     def close(self):
         tracebacks = self.page.get_by_test_id("stException").all_inner_texts()
         self.page.context.close()
-        hosts = {urlsplit(url).hostname for url in self.requests if url.startswith("http")}
-        assert (tracebacks, self.faults, hosts - {"127.0.0.1"}) == ([], [], set())
+        hosts = {urlsplit(url).hostname for url in self.requests if url.startswith(("http", "ws"))}
+        trouble = [*tracebacks, *self.faults, *(hosts - {"127.0.0.1"})]
+        assert not trouble, trouble
 
     @property
     def step(self):

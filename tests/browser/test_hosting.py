@@ -51,6 +51,12 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
         app.page.wait_for_timeout(1000)
         assert app.step > step
         server.start()
+        expect(app.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-connection-state", "CONNECTED"
+        )
+        expect(app.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
         with app.new_picture():
             app.type("Decay", "0.7")
         assert (app.link["t0"], app.link["decay"]) == ("37.5", "0.7")
@@ -74,7 +80,8 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
             f"{kind}_temp_path {kind};"
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        main = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders}\n{site} }}"
+        main = "daemon off; master_process off; pid pid; events {}"
+        main += f" http {{ access_log off; {folders}\n{site} }}"
         (tmp_path / "nginx.conf").write_text(main)
         nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-e", "errors", "-c", "nginx.conf"])
         stack.callback(nginx.kill)

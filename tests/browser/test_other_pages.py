@@ -38,13 +38,14 @@ def test_a_race_and_many_runs(open_app):
     expect(app.status).to_contain_text("larger than the noise")
     assert app.download("Table as CSV").decode().splitlines()[1].startswith("A: Annealing,200,")
     app.click_text("A: Annealing")
-    app.click_text("Equal budgets")
+    expect(app.page.get_by_text("L is scaled to fit the budget.")).to_be_visible()
+    app.page.get_by_role("switch", name="Equal budgets").press(" ")
     app.type("Epoch length L", "5")
     expect(app.messages).to_contain_text("budgets are not equal")
     app.press("Copy from the playground")
     expect(app.messages).to_have_count(0)
     app.page.get_by_test_id("stSidebar").get_by_text("Salesman").click()
-    expect(app.page.get_by_text("50 cities")).to_be_visible()
+    expect(app.page.get_by_text("50 cities", exact=True)).to_be_visible()
     expect(app.status).to_contain_text("best value known")
 
 

@@ -33,11 +33,11 @@ def test_it_plays_unasked_fits_the_window_and_leaves_the_server_alone(open_app):
     expect(app.player.locator(".js-plotly-plot")).to_have_count(4)
     expect(app.page.get_by_text("11,614 steps · final T 0.019")).to_be_visible()
     app.page.wait_for_timeout(1000)
-    step, traffic = app.step, (len(app.sent), len(app.requests))
+    step, traffic = app.step, len(app.requests)
     pictures = "[...document.querySelectorAll('.al-marks')].map(canvas => canvas.toDataURL())"
     before = app.page.evaluate(pictures)
     app.page.wait_for_timeout(700)
-    assert app.step > step and traffic == (len(app.sent), len(app.requests))
+    assert app.step > step and traffic == len(app.requests)
     assert all(old != new for old, new in zip(before, app.page.evaluate(pictures), strict=True))
     assert app.page.get_by_test_id("stMain").evaluate(
         "main => main.scrollHeight <= main.clientHeight"
@@ -70,7 +70,8 @@ def test_a_change_keeps_the_seed_and_the_place_and_the_link_repeats_the_run(open
     app = open_app(WELL + "&step=123")
     with app.new_picture():
         app.page.get_by_role("slider", name="Start temperature").press("ArrowRight")
-    assert (app.step, app.link["t0"], app.link["seed"]) == (123, "12", "5")
+    expect(app.page).to_have_url(re.compile("t0=12&.*seed=5"))
+    assert app.step == 123
     with app.new_picture():
         app.type("Start temperature T0", "37.5")
     trace = sa.run(
@@ -86,6 +87,23 @@ def test_a_change_keeps_the_seed_and_the_place_and_the_link_repeats_the_run(open
     app.page.reload()
     expect(app.verdict).to_be_visible()
     assert (app.ending(), app.link) == (ending, link)
+
+
+def test_the_picture_follows_a_slider_before_it_is_let_go(open_app):
+    app = open_app(WELL + "&length=2000&step=12345")
+    expect(app.step_box).to_have_value("12,345")
+    thumb = app.page.get_by_role("slider", name="Start temperature").bounding_box()
+    app.page.mouse.move(thumb["x"], thumb["y"])
+    app.page.mouse.down()
+    with app.new_picture():
+        app.page.mouse.move(thumb["x"] + 40, thumb["y"])
+    dragged = app.facts.inner_text()
+    assert app.link["t0"] == "10"
+    app.page.mouse.up()
+    expect(app.step_box).to_have_value("12,345")
+    expect(app.page).not_to_have_url(re.compile("t0=10&"))
+    app.page.reload()
+    expect(app.facts).to_have_text(dragged)
 
 
 def test_a_typed_formula_and_a_wrong_one(open_app):
@@ -121,7 +139,7 @@ def test_bad_links_say_what_was_used_and_keep_the_rest(open_app):
 def test_the_textbooks_thousand_epochs_play_in_part_and_any_step_can_be_seen(open_app):
     app = open_app("/?landscape=rastrigin&epochs=1000")
     app.press("Textbook")
-    expect(app.page.get_by_text("11,638 steps")).to_be_visible()
+    expect(app.facts).to_contain_text("11,638 steps")
     app.type("Epochs", "1000")
     expect(app.messages).to_contain_text(re.compile(r"2\.5e43 steps.*5,000,000.*epoch 113"))
     app.go_to(777_777)

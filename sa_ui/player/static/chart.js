@@ -185,8 +185,9 @@ export class ChartView {
    * @param {Timeline} now
    */
   #drawOnSurface(trail, now) {
-    const wanted = [now.table.step[now.stateRow], now.value(trail?.x ?? "step")].join();
-    if (!trail?.z || !this.drawn.looks || wanted === this.drawn.path) return;
+    if (!trail?.z || !this.drawn.looks) return;
+    const wanted = [now.table.step[now.stateRow], now.value(trail.x)].join();
+    if (wanted === this.drawn.path) return;
     this.drawn.path = wanted;
     const first = Math.max(0, now.stateRow - trail.length);
     const [x, y, z] = [trail.x, trail.y, trail.z].map((name) =>

@@ -84,20 +84,27 @@ class Mounted {
   }
 }
 
-/** @type {WeakMap<Element, Mounted>} */
-const mounted = new WeakMap();
+/** Streamlit remounts a component when it moves on the page. The player lives through that.
+ * @type {Map<string, Mounted>} */
+const mounted = new Map();
 
 /** @param {any} component */
 export function update(component) {
-  const parent = component.parentElement;
-  if (!parent.isConnected) return;
-  if (!mounted.has(parent)) mounted.set(parent, new Mounted(component));
-  mounted.get(parent)?.update(component);
+  const { key, parentElement } = component;
+  if (!parentElement.isConnected) return;
+  const mount = mounted.get(key) ?? new Mounted(component);
+  mounted.set(key, mount);
+  if (mount.player.root.parentElement !== parentElement) parentElement.append(mount.player.root);
+  mount.update(component);
 }
 
-/** @param {Element} parent */
-export function remove(parent) {
-  mounted.get(parent)?.dragging.destroy();
-  mounted.get(parent)?.player.destroy();
-  mounted.delete(parent);
+/** @param {any} component */
+export function remove({ key }) {
+  setTimeout(() => {
+    const mount = mounted.get(key);
+    if (!mount || mount.player.root.isConnected) return;
+    mount.dragging.destroy();
+    mount.player.destroy();
+    mounted.delete(key);
+  }, 1000);
 }

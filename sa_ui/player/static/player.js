@@ -99,6 +99,9 @@ export class Player {
         this.grid.insertBefore(chart.root, this.grid.children[place] ?? null);
       const tall = scene.grid.filter((row) => row.split(" ").includes(spec.id)).length > 1;
       chart.root.classList.toggle("al-tall", tall || scene.grid.length === 1);
+      // On a phone, thumbnails go two to a row.
+      const { xaxis, yaxis } = spec.figure.layout;
+      chart.root.classList.toggle("al-small", !tall && xaxis?.visible === false && !yaxis.visible);
       chart.show(spec, palette, this.large ? LARGE : 1);
     });
     setText(this.facts, scene.facts);
