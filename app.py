@@ -9,4 +9,4 @@ def main() -> None:
     frame.run_app()
 
 
-app = st.App(main, routes=server.ROUTES, lifespan=server.lifespan)
+app = st.App(main, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

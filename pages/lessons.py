@@ -34,13 +34,6 @@ with words, st.container(key="lesson-large" if session.current().settings.presen
 
 with experiment:
     if place.stage == classroom.PREDICTING:
-        for notice in session.current().notices:
-            st.warning(as_text(notice))
-        waiting = st.container(
-            border=True, height=420, horizontal_alignment="center", vertical_alignment="center"
-        )
-        waiting.caption(
-            "Make your prediction first. The experiment will run here.", width="content"
-        )
+        classroom.set_the_scene()
     else:
         stage.show()

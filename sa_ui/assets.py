@@ -2,12 +2,16 @@
 
 import gzip
 import hashlib
+import re
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
+import streamlit
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _PLOTLY = distribution("plotly")
 PLAYER_FILES = {
@@ -39,3 +43,38 @@ def file_response(request: Request, path: Path) -> Response:
 def serve_asset(request: Request) -> Response:
     path = FILES.get(request.path_params["name"])
     return file_response(request, path) if path else Response(status_code=404)
+
+
+_STREAMLIT_FILES = Path(streamlit.__file__).parent / "static" / "static"
+_STREAMLIT_FILE = re.compile(r"/static/((?:js|css)/[\w-][\w.-]*\.(?:js|css))$")
+_PRELOADS = (
+    f"<./{ASSET_FOLDER}/plotly.min.js>; rel=preload; as=script; fetchpriority=low, "
+    + ", ".join(
+        f"<./{ASSET_FOLDER}/{name}>; rel=modulepreload"
+        for name in PLAYER_FILES
+        if name.endswith(".js") and name != "in-file.js"
+    )
+).encode()
+
+
+class QuickerFirstVisit:
+    """Compresses Streamlit's own scripts too, and has the browser fetch ours while those start."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        match = _STREAMLIT_FILE.search(scope["path"])
+        if match and (path := _STREAMLIT_FILES / match[1]).is_file():
+            response = await run_in_threadpool(file_response, Request(scope), path)
+            return await response(scope, receive, send)
+
+        async def with_preloads(message: Message) -> None:
+            headers = message.get("headers", [])
+            if dict(headers).get(b"content-type", b"").startswith(b"text/html"):
+                message["headers"] = [*headers, (b"link", _PRELOADS)]
+            await send(message)
+
+        return await self.app(scope, receive, with_preloads)

@@ -8,10 +8,11 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 from typing import Any
 
+from starlette.middleware import Middleware
 from starlette.routing import Route
 from streamlit import config, net_util
 
-from sa_ui.assets import FILES, compressed, serve_asset
+from sa_ui.assets import FILES, QuickerFirstVisit, compressed, serve_asset
 
 engine_ready = threading.Event()
 
@@ -21,6 +22,7 @@ def _later(module: str, name: str) -> Callable[[Any], Any]:
     return lambda request: getattr(import_module(module), name)(request)
 
 
+MIDDLEWARE = [Middleware(QuickerFirstVisit)]
 ROUTES = [
     Route("/{prefix:path}anneal-assets/{version}/{name}", serve_asset),
     Route("/{prefix:path}anneal-scenes/{page}/{slider}", _later("sa_ui.dragging", "serve_scene")),

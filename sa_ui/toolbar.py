@@ -38,7 +38,9 @@ def is_only_local(url: str) -> bool:
 @st.dialog("Share this page", width="medium")
 def _share_dialog(settings: Settings) -> None:
     parameters = st.query_params.to_dict() | {"present": "0"}
-    link = f"{st.context.url}?{urlencode(parameters, quote_via=quote, safe=',')}"
+    address = st.context.url or ""
+    slash = "/" * (session.current().address()[0] == "playground" and not address.endswith("/"))
+    link = f"{address}{slash}?{urlencode(parameters, quote_via=quote, safe=',')}"
     if is_only_local(link):
         st.warning(
             "This address only works on this machine. To serve the room, start the app with "

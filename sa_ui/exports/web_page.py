@@ -35,13 +35,8 @@ def _packed(view: View) -> str:
     if scene.frames and len(scene.frames["step"]) <= scene.frames["step"][-1]:
         steps = scene.frames["step"]
         note = _THINNED.format(frames=int((steps > 0).sum()), steps=int(steps[-1]))
-    hint = re.sub(r"Click [^.]*\. ?", "", scene.hint)  # with no server, a click can do nothing
-    ending = re.sub(r"Click a cell[^.]*\. ?", "", scene.ending)
-    return _base64(
-        pack_scene(
-            replace(scene, facts=view.facts, hint=hint + note, ending=ending + note, story="")
-        )
-    )
+    scene = replace(scene, facts=view.facts, hint=scene.hint + note, ending=scene.ending + note)
+    return _base64(pack_scene(scene))
 
 
 def web_page(views: dict[str, View]) -> str:

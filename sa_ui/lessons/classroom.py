@@ -9,6 +9,9 @@ from sa_engine.errors import InputError
 from sa_ui import session
 from sa_ui.controls.widgets import bound, control
 from sa_ui.lessons.reading import Lesson
+from sa_ui.player.mount import mount
+from sa_ui.scenes.setting import setting_scene
+from sa_ui.scenes.view import packed
 from sa_ui.settings.catalogue import SETTINGS, page_ids
 from sa_ui.settings.links import link_parameters
 from sa_ui.text import as_text
@@ -160,3 +163,11 @@ def _respond(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:
         _advance("Back to the sliders", EXPERIMENTING)
         if answer and answer.right and following:
             st.button("Next lesson", on_click=go_to, args=(lessons, following[0]), type="primary")
+
+
+def set_the_scene() -> None:
+    """The problem with nothing running on it, so that the answer is not given away."""
+    state = session.current()
+    for notice in state.notices:
+        st.warning(as_text(notice))
+    mount("player", packed(setting_scene(state.page, state.settings)), large=state.settings.present)

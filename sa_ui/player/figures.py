@@ -36,7 +36,7 @@ def figure(chart: Chart) -> dict[str, Any]:
     layout: dict[str, Any] = {
         "margin": {"l": left, "r": 60 if has_key else 14, "t": 4, "b": bottom, "autoexpand": False},
         "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "@undefined" if fields else "rgba(0,0,0,0)",  # seen through any holes
         "font": {"color": "@muted", "family": "Source Sans, system-ui, sans-serif"},
         "showlegend": False,
         "hovermode": "closest",
@@ -74,7 +74,8 @@ def _axis(axis: Axis, grid: bool) -> dict[str, Any]:
         spec["tickformat"] = ".0%"
     decades = abs(spec["range"][1] - spec["range"][0])
     if axis.log and decades > 1.2:
-        spec |= {"dtick": math.ceil(decades / 5), "tickformat": ",~g"}
+        short = min(spec["range"]) > -4.5 and max(spec["range"]) < 5.5
+        spec |= {"dtick": math.ceil(decades / 5), "tickformat": ",~g" if short else "~e"}
     elif axis.log:
         spec |= {"dtick": "D2", "tickformat": ",~g", "minorloglabels": "complete"}
     if axis.ticks:
@@ -168,9 +169,10 @@ def _surface_figure(chart: Chart, surface: Field, layout: dict[str, Any]) -> dic
         "z": surface.values,
     }
     terrain |= {"surfacecolor": surface.shades, "colorscale": f"@{surface.colour}"}
-    terrain |= {"showscale": False, "opacity": 0.85, "hoverinfo": "skip"}
-    path = {"type": "scatter3d", "mode": "lines+markers", "x": [], "y": [], "z": []}
-    path |= {"line": {"color": "@walker", "width": 5}, "hoverinfo": "skip"}
+    terrain |= {"showscale": False, "opacity": 0.62, "hoverinfo": "skip"}
+    terrain["lighting"] = {"ambient": 0.9, "diffuse": 0.25, "specular": 0}
+    path: dict[str, Any] = {"type": "scatter3d", "mode": "lines+markers", "x": [], "y": [], "z": []}
+    path |= {"line": {"color": "@walker", "width": 7}, "hoverinfo": "skip"}
     path["marker"] = {"color": "@walker", "opacity": 1, "line": {"width": 0}}
     heights = [float(np.nanmin(surface.values)), float(np.nanmax(surface.values))]
     axes = {
@@ -183,6 +185,6 @@ def _surface_figure(chart: Chart, surface: Field, layout: dict[str, Any]) -> dic
         for name, (title, limits) in axes.items()
     }
     scene |= {"aspectratio": {"x": 1, "y": 1, "z": 0.6}, "uirevision": 1}
-    scene["camera"] = {"eye": {"x": 1.1, "y": -1.2, "z": 1.1}, "center": {"z": -0.2}}
+    scene["camera"] = {"eye": {"x": 0.8, "y": -1.15, "z": 1.35}, "center": {"z": -0.2}}
     margin = {"l": 0, "r": 0, "t": 0, "b": 0}
     return {"data": [terrain, path], "layout": layout | {"scene": scene, "margin": margin}}

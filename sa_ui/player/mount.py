@@ -16,7 +16,7 @@ const root = location.pathname.replace(/\\/(sampling|compare|salesman|lessons)?\
 const loading = import(`${{location.origin}}${{root}}/{ASSET_FOLDER}/in-streamlit.js`);
 export default function (component) {{
   loading.then((player) => player.update(component));
-  return () => loading.then((player) => player.remove(component));
+  return () => loading.then((player) => setTimeout(player.removeAbandoned, 1000));
 }}
 """
 
@@ -49,8 +49,11 @@ def mount(
     wanted = event("window")
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
     page, link = source
-    options = {"sceneId": scene.id, "large": large, "step": step}
-    message = pack_message(options | {"source": {"page": page, "link": link}}, window)
+    options = {"key": key, "sceneId": scene.id, "large": large, "step": step}
+    message = pack_message(
+        options | {"clickable": on_click is not None, "source": {"page": page, "link": link}},
+        window,
+    )
     _component(
         key=key, data=message + scene.data, on_window_change=lambda: None, on_click_change=clicked
     )

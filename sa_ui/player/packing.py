@@ -9,7 +9,7 @@ import numpy as np
 
 from sa_ui.player.figures import figure
 from sa_ui.player.palette import PALETTES
-from sa_ui.player.scene import Attempts, Chart, Columns, Field, Label, Scene
+from sa_ui.player.scene import Attempts, Chart, Columns, Field, Scene
 
 # The decision panel shows small differences in these, so they keep every digit.
 _EXACT_COLUMNS = ("previous_energy", "best_energy")
@@ -76,7 +76,10 @@ def legend_entries(chart: Chart) -> list[dict[str, str]]:
         if isinstance(item, Attempts):
             entries.append({"name": "accepted", "colour": "accepted", "symbol": "circle"})
             entries.append({"name": "rejected", "colour": "rejected", "symbol": "cross"})
-        elif item.name and not isinstance(item, Field | Label):
+        elif isinstance(item, Field):
+            if item.key and np.isnan(item.shades).mean() > 0.02:
+                entries.append({"name": "undefined", "colour": "undefined", "symbol": "square"})
+        elif item.name:
             line = hasattr(item, "dash") and not getattr(item, "bars", False)
             symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
             entry = {
@@ -116,7 +119,7 @@ def _chart(chart: Chart) -> dict[str, Any]:
         "marks": [{"kind": type(mark).__name__, **vars(mark)} for mark in chart.marks],
         "legend": legend_entries(chart),
         "reveal": chart.reveal,
-        "clickable": chart.clickable,
+        "onClick": chart.on_click,
     }
 
 

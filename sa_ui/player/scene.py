@@ -195,7 +195,7 @@ class Chart:
     _: KW_ONLY
     reveal: str = ""  # a column: what lies to the right of its value is still to come, and faint
     square: bool = False  # a unit is as long on both axes
-    clickable: bool = False
+    on_click: str = ""  # what a click does, in words; empty if nothing
 
 
 class Readout(NamedTuple):

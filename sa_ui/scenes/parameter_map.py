@@ -20,6 +20,8 @@ from sa_ui.settings.problems import problem_of
 from sa_ui.settings.setups import proposal_of, schedule_of, start_of, step_limit
 from sa_ui.settings.values import Settings
 
+_ON_CLICK = "Click a cell to watch a typical run from it."
+
 
 def _values(settings: Settings, axis: str) -> np.ndarray:
     parameter, low, high = settings[axis], settings[f"{axis}_low"], settings[f"{axis}_high"]
@@ -62,8 +64,7 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
     if result.confirmed:
         words = (
             f"The best cell is {best}, with {result.success[result.best]:.0%}. On "
-            f"{result.confirmed.runs:,} fresh seeds it scored {result.confirmed}. "
-            "Click a cell to watch a typical run from it."
+            f"{result.confirmed.runs:,} fresh seeds it scored {result.confirmed}."
         )
     words += f" {result.definition}"
     low, high = result.steps.min(), result.steps.max()
@@ -123,7 +124,7 @@ def _heat_map(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
     best_x, best_y = np.array(result.best)[:, None]
     best = Points(best_x, best_y, "star", 18, colour="walker", name="best cell")
     axes = _cell_axis(result, 0), _cell_axis(result, 1)
-    return Chart("map", _title(by_rate), *axes, (cells, best), clickable=True)
+    return Chart("map", _title(by_rate), *axes, (cells, best), on_click=_ON_CLICK)
 
 
 def _curve(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
@@ -138,4 +139,6 @@ def _curve(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
         )
         layers.insert(0, Band(x, low, high, colour="exact", name="95% interval"))
         up = Axis("", -0.04, 1.04, percent=True)
-    return Chart("map", _title(by_rate), _cell_axis(result, 0), up, tuple(layers), clickable=True)
+    return Chart(
+        "map", _title(by_rate), _cell_axis(result, 0), up, tuple(layers), on_click=_ON_CLICK
+    )

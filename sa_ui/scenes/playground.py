@@ -64,7 +64,7 @@ def _view(settings: Settings, survey: Survey) -> View:
         f"rate and the energy. {ending}",
         frames=columns(survey, survey.frames),
         decision=decision_words(f, settings.code),
-        hint=f"{lesson}Click the landscape to set the start. Space pauses; ← and → step.",
+        hint=f"{lesson}Space pauses; ← and → step.",
         ending=ending,
         story=repr((f.reading.text, f.bounds, f.maximise, settings.seed, settings.start)),
     )
@@ -127,7 +127,11 @@ def _landscape_chart(survey: Survey, f: sa.Landscape, cut: Slice, on_surface: bo
         chart = terrain(f, cut, "surface", 61)
         path = Trail("x", "y", 150, "z", colour="walker", name="path")
         return replace(chart, title="Drag to turn", layers=chart.layers[:1], marks=(path,))
-    chart = replace(terrain(f, cut), marks=walker_marks(survey, cut), clickable=True)
+    chart = replace(
+        terrain(f, cut),
+        marks=walker_marks(survey, cut),
+        on_click="Click the landscape to set the start.",
+    )
     if f.dim <= 2:
         return replace(chart, title="")
     held = "the minimum" if f.minima else "the best point"

@@ -27,7 +27,7 @@ from sa_ui.player.scene import (
 )
 from sa_ui.scenes.methods import budget_words, method_setups
 from sa_ui.scenes.salesman import city_map, route
-from sa_ui.scenes.terrain import WHOLE, Slice, padded, place_on_chart, terrain
+from sa_ui.scenes.terrain import middle_slice, padded, place_on_chart, terrain
 from sa_ui.scenes.view import View, Work
 from sa_ui.scenes.words import equation, number, problem_title
 from sa_ui.settings.values import Settings
@@ -73,9 +73,7 @@ def small_map(settings: Settings, problem: sa.Landscape | sa.Cities) -> Chart:
     """The problem without axes or key, to draw several times over."""
     if isinstance(problem, sa.Cities):
         return replace(city_map(problem, settings.cities != "file"), layers=())
-    centre = tuple(np.mean(problem.bounds, axis=1).tolist())
-    cut = Slice(0, 1, problem.minima[0] if problem.minima else centre) if problem.dim > 2 else WHOLE
-    chart = terrain(problem, cut, "contour", 61)
+    chart = terrain(problem, middle_slice(problem), "contour", 61)
     layers = tuple(
         replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
         for layer in chart.layers

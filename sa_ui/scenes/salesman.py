@@ -112,7 +112,11 @@ def _view(settings: Settings, survey: Survey) -> View:
         Edges(x, y, "added", colour="accepted", name="would be added"),
     )
     editable = settings.cities != "file"
-    tour = replace(city_map(cities, editable), marks=marks, clickable=editable)
+    tour = replace(
+        city_map(cities, editable),
+        marks=marks,
+        on_click="Click to add a city, or on one to remove it." * editable,
+    )
     marks_to_beat = baselines(cities) | ({"optimum": cities.optimum} if cities.optimum else {})
     span = np.array([0, survey.frames.time[-1]])
     styles = {"nearest neighbour": ("dot", "muted"), "greedy 2-opt": ("dash", "exact")}
@@ -134,8 +138,7 @@ def _view(settings: Settings, survey: Survey) -> View:
         frames=_columns(survey, survey.frames),
         decision=Decision("length", "longer", "shorter", settings.code),
         hint="The same algorithm: a state is a tour, and its energy is its length. "
-        + "Click to add a city, or on one to remove it. " * editable
-        + "Press → to see the edges that a move would cut and add.",
+        "Press → to see the edges that a move would cut and add.",
         ending=ending,
         story=repr((hash(cities.points.tobytes()), settings.seed)),
     )

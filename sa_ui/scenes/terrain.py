@@ -26,6 +26,13 @@ class Slice(NamedTuple):
 WHOLE = Slice()
 
 
+def middle_slice(f: sa.Landscape) -> Slice:
+    """The first two axes, through the minimum if it is known."""
+    if f.dim <= 2:
+        return WHOLE
+    return Slice(0, 1, f.minima[0] if f.minima else tuple(np.mean(f.bounds, axis=1).tolist()))
+
+
 def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
     low, high = (float(np.clip(value, -_HUGE, _HUGE)) for value in (low, high))
     margin = max((high - low) * share, 1e-12 * abs(low)) if high > low else max(abs(low) / 10, 1)
@@ -89,7 +96,7 @@ def terrain(
 ) -> Chart:
     """The still part of the landscape chart. Heights are values of the formula."""
     minima = np.reshape(f.minima, (-1, f.dim))
-    goal: dict[str, Any] = {"symbol": "target", "size": 15, "name": "known minimum"}
+    goal: dict[str, Any] = {"symbol": "target", "size": 15, "name": "minimum"}
     layers: list[Layer] = []
     if f.dim == 1:
         x = np.linspace(*f.bounds[0], _CURVE_POINTS)

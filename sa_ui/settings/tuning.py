@@ -56,7 +56,7 @@ def suggested_values(problem: sa.Landscape | sa.Cities) -> dict[str, Any]:
 def _usual(problem: sa.Landscape | sa.Cities, name: str | None) -> Mapping[str, Any]:
     entry = GALLERY[name] if name else None
     if entry and problem.freedom() == (entry.dims[0] if entry.fixed else 2):
-        values = TEXTBOOK | _PLAIN_STEPS | dict(entry.defaults)
+        values: dict[str, Any] = {**TEXTBOOK, **_PLAIN_STEPS, **entry.defaults}
     else:
         values = suggested_values(problem)
     schedule = sa.Schedule(**{id: values[id] for id in TEXTBOOK})

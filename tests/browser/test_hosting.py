@@ -97,7 +97,7 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
         assert app.download("steps as CSV", "link").startswith(b'"step"')
         app.page.keyboard.press("Escape")
         app.page.get_by_role("link", name="Playground").click()
-        expect(app.player).to_contain_text("known minimum")
+        expect(app.player).to_contain_text("Acceptance rate")
         with app.new_picture():
             app.type("Start temperature T0", "37.5")
 

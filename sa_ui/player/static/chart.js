@@ -93,7 +93,7 @@ export class ChartView {
     Object.assign(this, { spec, palette, scale });
     this.root.style.setProperty("--area", spec.id);
     this.root.dataset.chart = spec.id;
-    this.stage.classList.toggle("al-clickable", spec.clickable && Boolean(this.host.click));
+    this.stage.classList.toggle("al-clickable", Boolean(spec.onClick && this.host.click));
     setText(this.title, spec.title);
     const legend = JSON.stringify([spec.legend, palette.paper]);
     if (legend !== this.drawn.legend) {
@@ -127,6 +127,7 @@ export class ChartView {
     layout.font.size = 12 * scale;
     for (const axis of [layout.xaxis, layout.yaxis])
       if (axis) axis.title.font = { size: 12 * scale };
+    if (layout.yaxis?.scaleanchor) hugSquare(layout, width, height);
     // Plotly packs tick labels too tightly on a small chart.
     if (layout.xaxis) layout.xaxis.nticks = Math.min(Math.floor(width / (62 * scale)) + 1, 9);
     const config = { displayModeBar: false, doubleClick: false, showTips: false };
@@ -185,7 +186,8 @@ export class ChartView {
    * @param {Timeline} now
    */
   #drawOnSurface(trail, now) {
-    if (!trail?.z || !this.drawn.looks) return;
+    // An update would also interrupt the user while they turn it.
+    if (!trail?.z || !this.drawn.looks || this.stage.matches(":active")) return;
     const wanted = [now.table.step[now.stateRow], now.value(trail.x)].join();
     if (wanted === this.drawn.path) return;
     this.drawn.path = wanted;
@@ -203,7 +205,7 @@ export class ChartView {
   /** @param {MouseEvent} event */
   #clicked(event) {
     const { pen, spec } = this;
-    if (!pen || !spec?.clickable) return;
+    if (!pen || !spec?.onClick) return;
     const box = this.stage.getBoundingClientRect();
     const [x, y] = [event.clientX - box.left - pen.left, event.clientY - box.top - pen.top];
     if (x < 0 || y < 0 || x > pen.width || y > pen.height) return;
@@ -222,6 +224,19 @@ export class ChartView {
     this.plotting.finally(() => this.host.plotly.purge(this.plot));
     this.root.remove();
   }
+}
+
+/**
+ * Gives a square chart's spare width to its margins, so that its colour key stays beside it.
+ * @param {any} layout
+ * @param {number} width
+ * @param {number} height
+ */
+function hugSquare({ margin, xaxis, yaxis }, width, height) {
+  const aspect = (xaxis.range[1] - xaxis.range[0]) / (yaxis.range[1] - yaxis.range[0]);
+  const spare = width - margin.l - margin.r - aspect * (height - margin.t - margin.b);
+  margin.l += Math.max(spare / 2, 0);
+  margin.r += Math.max(spare / 2, 0);
 }
 
 /**

@@ -45,7 +45,6 @@ class Mounted {
       plotly,
       linkTo,
       fetchWindow: (step) => this.settled && this.component.setTriggerValue("window", step),
-      click: (...click) => this.component.setTriggerValue("click", click),
     });
     this.dragging = new Dragging((id, bytes) =>
       id && bytes ? this.#show(id, bytes) : this.#show(this.message.sceneId, this.sceneBytes),
@@ -57,13 +56,18 @@ class Mounted {
     return this.shownId === this.message.sceneId;
   }
 
-  /** @param {any} component */
-  update(component) {
-    const [messageBytes, sceneBytes] = firstPacket(component.data);
-    const message = unpack(messageBytes);
+  /**
+   * @param {any} component
+   * @param {any} message
+   * @param {Uint8Array} sceneBytes
+   */
+  update(component, message, sceneBytes) {
     const isNew = message.sceneId !== this.message.sceneId;
     const wasOnShow = message.sceneId === this.shownId;
     Object.assign(this, { component, message, sceneBytes });
+    this.player.host.click = message.clickable
+      ? (...click) => component.setTriggerValue("click", click)
+      : undefined;
     this.dragging.source = message.source;
     if (isNew) this.dragging.cancel();
     if (isNew || this.settled) this.#show(message.sceneId, sceneBytes);
@@ -90,21 +94,22 @@ const mounted = new Map();
 
 /** @param {any} component */
 export function update(component) {
-  const { key, parentElement } = component;
+  const { parentElement } = component;
   if (!parentElement.isConnected) return;
+  const [messageBytes, sceneBytes] = firstPacket(component.data);
+  const message = unpack(messageBytes);
+  const { key } = message;
   const mount = mounted.get(key) ?? new Mounted(component);
   mounted.set(key, mount);
   if (mount.player.root.parentElement !== parentElement) parentElement.append(mount.player.root);
-  mount.update(component);
+  mount.update(component, message, sceneBytes);
 }
 
-/** @param {any} component */
-export function remove({ key }) {
-  setTimeout(() => {
-    const mount = mounted.get(key);
-    if (!mount || mount.player.root.isConnected) return;
-    mount.dragging.destroy();
-    mount.player.destroy();
+export function removeAbandoned() {
+  for (const [key, { player, dragging }] of mounted) {
+    if (player.root.isConnected) continue;
+    dragging.destroy();
+    player.destroy();
     mounted.delete(key);
-  }, 1000);
+  }
 }

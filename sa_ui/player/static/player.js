@@ -143,7 +143,7 @@ export class Player {
 
   /** Fills the rest of the window, and sizes each chart to its cell. */
   fit() {
-    if (!this.scene) return;
+    if (!this.scene || !this.root.isConnected) return;
     let top = this.root.getBoundingClientRect().top;
     for (let node = this.root.parentElement; node; node = node.parentElement) top += node.scrollTop;
     const wanted =
@@ -166,7 +166,9 @@ export class Player {
     const { timeline: now, scene } = this;
     if (!scene) return;
     const ended = !now || now.atEnd;
-    setText(this.status, (ended && scene.ending) || scene.hint);
+    const clicks =
+      this.host.click && !(now && ended) ? scene.charts.map((chart) => chart.onClick) : [];
+    setText(this.status, [(ended && scene.ending) || scene.hint, ...clicks].join(" ").trim());
     this.status.classList.toggle("al-ended", ended && Boolean(scene.ending));
     if (!now) return;
     this.transport.update(now);

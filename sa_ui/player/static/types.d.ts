@@ -22,7 +22,7 @@ interface ChartSpec {
   marks: Mark[];
   legend: LegendEntry[];
   reveal: string;
-  clickable: boolean;
+  onClick: string;
 }
 
 interface DecisionWords {
