@@ -128,7 +128,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", action="store_true")
     rounds = (
-        [(60, 0, 600)] if parser.parse_args().soak else [(60, 0, 40), (60, 5, 40), (200, 0, 40)]
+        [(60, 0, 600)] if parser.parse_args().soak else [(60, 0, 45), (60, 5, 45), (200, 0, 60)]
     )
     with Server() as server:
         asyncio.run(lecture(server, 4, 1, 8))  # loads the compiled engine

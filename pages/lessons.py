@@ -23,7 +23,7 @@ with words, st.container(key="lesson-large" if session.current().settings.presen
     row.selectbox(
         "Lesson", list(titles), 0, titles.__getitem__, label_visibility="collapsed", **shown
     )
-    with row.popover("Own", help="Load lessons that you have written."):
+    with row.popover("Load", help="For teachers: load lessons that you have written."):
         st.file_uploader("Lesson files", key="own", accept_multiple_files=True, max_upload_size=1)
         st.caption(
             "They join the list, for you alone. `anneal-lab --lessons FOLDER` shows them to all."

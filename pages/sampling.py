@@ -22,9 +22,7 @@ with panels.controls_area():
         action("Quench", lambda: {"decay": 0.5, "length": 10, "growth": 1}, row)
         control("walkers", *panels.ESSENTIALS)
     else:
-        control("rule", "drift", "temperature")
-        if settings.view != "density":
-            control("width")
+        control("rule", "drift", "temperature", "chain_width")
         control("samples", "burn_in", "overlay", "zoom", "g")
     panels.seed_row()
     if settings.view == "crowd":

@@ -120,10 +120,12 @@ class Chain:
         self.walker, self.ladder = setup.new_walker()
         self.state = new_state(compiled)
         (compiled_start_run if compiled else start_run)(self.walker, self.ladder, self.state, seed)
-        setup.require_defined_start(self.state.energy)
-        self.plan = setup.plan(setup.schedule.block(), new_halt() if halt is None else halt)
+        self.plan = setup.plan(setup.schedule.first_block, new_halt() if halt is None else halt)
         self.recorder = new_recorder(self.walker, NO_STEPS)
-        self.start, self.start_energy = self.result()[:2]
+        start = self.walker.new_rows(1)
+        self.walker.write_current(start, 0)
+        self.start, self.start_energy = start[0], float(self.state.energy)
+        setup.require_defined_start(self.start_energy)
 
     @property
     def running(self) -> bool:
@@ -137,8 +139,8 @@ class Chain:
 
     def advance(self, until: int = NEVER) -> None:
         """Go on until that many steps have been taken in all, or the run stops."""
-        while self.running and self.state.step < until:
-            if self.state.step == self.plan.ends[-1]:
+        while self.running and (step := self.state.step) < until:
+            if step == self.plan.ends[-1]:
                 epochs = self.setup.schedule.block(int(self.state.epoch), int(self.state.step))
                 self.plan = self.setup.plan(epochs, self.plan.halt)
             self._run_epochs(

@@ -5,6 +5,7 @@ from enum import StrEnum
 import numpy as np
 
 from sa_engine.box import BoxProblem
+from sa_engine.schedule import COOLINGS
 from sa_engine.survey import Survey
 
 
@@ -13,6 +14,12 @@ class Symptom(StrEnum):
     STILL_HOT = "Still hot at the end"
     TOO_NARROW = "Steps too narrow"
     TOO_WIDE = "Steps too wide"
+
+
+def _quantile(values: np.ndarray, share: float) -> float:
+    """From a few hundred of the values, which is plenty for a rule of thumb."""
+    ordered = np.sort(values[:: 1 + len(values) // 500])
+    return float(ordered[int(share * (len(ordered) - 1))])
 
 
 def diagnose(survey: Survey) -> dict[Symptom, str]:
@@ -35,7 +42,7 @@ def diagnose(survey: Survey) -> dict[Symptom, str]:
     if isinstance(problem, BoxProblem):
         covered = float(np.max(np.ptp(rows.x.T.copy(), axis=1) / problem.sides))
         widths = survey.setup.proposal.widths(np.array(problem.bounds))
-        reach = float(np.max(widths / problem.sides) * np.median(totals["reach"]))
+        reach = float(np.max(widths / problem.sides) * _quantile(totals["reach"], 0.5))
         if result.outside > 0.4 * result.steps and reach > 0.1:  # not just a well by the wall
             found[Symptom.TOO_WIDE] = (
                 f"{result.outside / result.steps:.0%} of proposals fell outside the box. "
@@ -59,11 +66,13 @@ def diagnose(survey: Survey) -> dict[Symptom, str]:
     elif result.accepted and totals["accepted"][len(totals) // 3] > 0.995 * result.accepted:
         found[Symptom.FROZE_EARLY] = "it hardly moved after the first third. Cool more slowly."
 
-    excess = float(np.median(rows.energy[late_from:] / 2 - result.best_energy / 2))
-    whole_fall = float(np.quantile(rows.energy / 2, 0.9)) - result.best_energy / 2
-    if late_uphill_rate > 0.05 and late_rate > 0.05 and excess > 0.1 * whole_fall:
+    excess = float(_quantile(rows.energy[late_from:], 0.5) / 2 - result.best_energy / 2)
+    whole_fall = _quantile(rows.energy, 0.9) / 2 - result.best_energy / 2
+    cooling = COOLINGS[getattr(survey.setup.schedule, "cooling", "constant")]
+    lively = min(late_uphill_rate, late_rate) > 0.05 and excess > 0.1 * whole_fall
+    if lively and cooling is not COOLINGS["constant"]:
+        remedy = "Lower the decay or T0, or add epochs." if "decay" in cooling.uses else "Lower T0."
         found[Symptom.STILL_HOT] = (
-            f"it was still taking {late_uphill_rate:.0%} of uphill moves. "
-            "Lower the decay or T0, or add epochs."
+            f"it was still taking {late_uphill_rate:.0%} of uphill moves. {remedy}"
         )
     return found

@@ -90,7 +90,7 @@ GALLERY = {
     ),
     "schwefel": Entry(
         "Schwefel",
-        "418.9828872724338 n - sum(x sin(sqrt(abs(x))))",
+        "418.9828873 n - sum(x sin(sqrt(abs(x))))",
         (-500, 500),
         "The best well is in a corner, far from the second best.",
         lambda axis: 420.9687463,

@@ -1,7 +1,7 @@
 """Counts every step, and writes down the chosen ones."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,7 +50,7 @@ class Recorder(NamedTuple):
             state.highest = max(state.highest, state.energy)
 
         if state.step == self.marks[state.mark]:
-            row = state.row
+            row: Any = np.uint64(state.row)  # unsigned indices are quicker
             self.epoch[row] = state.epoch
             self.temperature[row] = temperature
             self.proposed_energy[row] = proposed_energy

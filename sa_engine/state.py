@@ -66,11 +66,12 @@ STATE_FIELDS = np.dtype(
     ]
 )
 
+_RECORD = np.dtype((np.record, STATE_FIELDS))
 State = Any  # a NumPy record in compiled code, a plain object in Python; both have those fields
 
 
 def new_state(compiled: bool) -> State:
-    record = np.zeros(1, STATE_FIELDS).view(np.recarray)[0]
+    record = np.zeros(1, _RECORD)[0]
     if compiled:
         return record
     return SimpleNamespace(**dict(zip(STATE_FIELDS.names or (), record.item(), strict=True)))

@@ -13,6 +13,7 @@ from sa_engine.runs import run
 from sa_engine.schedule import Schedule
 from sa_engine.tours.baselines import typical_edge
 from sa_engine.tours.cities import Cities
+from sa_engine.trace import Trace
 from sa_engine.walker import Problem
 
 _EPOCHS = 50
@@ -48,11 +49,26 @@ def _temperature_range(problem: Problem) -> tuple[float, float, float]:
         # A tour takes shape while T is a little below the length of its edges.
         return 1.5 * typical_edge(problem), 0.062, 1.03
     if isinstance(problem, BoxProblem):
-        energies = run(problem, RandomSearch(_PROBES), seed=0).energy
+        probes = probe(problem)
+        hot = _typical_change(probes.energy) / math.sqrt(problem.dim)
+        # Between steep walls, the differences that matter at the bottom are far below the typical.
+        fine = low_ground_relief(probes) / hot if hot else 0.0
         # The well is chosen while hot, and polishing is quick, so epochs shrink.
-        return _typical_change(energies) / math.sqrt(problem.dim), 1e-5, 0.95
+        return hot, float(np.clip(1e-4 * (fine or 1), 1e-12, 1e-5)), 0.95
     energies = run(problem, FixedTemperature(_PROBES, 1e300), seed=0).energy
     return _typical_change(energies), 0.01, 1.0
+
+
+def probe(problem: BoxProblem) -> Trace:
+    """Always the same random points, spread over the box."""
+    return run(problem, RandomSearch(_PROBES), seed=0)
+
+
+def low_ground_relief(probes: Trace) -> float:
+    """How much the energy varies over the lowest tenth of a line, or hundredth of a box."""
+    halves = np.sort(probes.energy / 2)
+    count = len(halves) // (10 if probes.x.shape[1] == 1 else 100)
+    return 2 * (float(halves[count]) - float(halves[0]))
 
 
 def _typical_change(energies: np.ndarray) -> float:

@@ -72,7 +72,7 @@ class Timetable:
         with np.errstate(over="ignore"):
             return float(self.temperatures(np.zeros(1), np.zeros(1))[0])
 
-    def block(self, first: int = 0, steps_before: float = 0) -> Epochs:
+    def block(self, first: int, steps_before: float) -> Epochs:
         """The next epochs, from number `first`."""
         # One more than is kept, to see whether a rule stops the run just after the block.
         last = min(first + _EPOCHS_PER_BLOCK + 1, self.epoch_count())
@@ -94,8 +94,12 @@ class Timetable:
         kept = slice(int(count))
         return Epochs(first, temperatures[kept], ends[kept], self.fresh_starts(epoch[kept]), ending)
 
+    @cached_property
+    def first_block(self) -> Epochs:
+        return self.block(0, 0)
+
     def _blocks(self) -> Iterator[Epochs]:
-        block = self.block()
+        block = self.first_block
         yield block
         while block.ending == RUNNING:
             if block.first > MAX_LISTED_EPOCHS:

@@ -2,13 +2,13 @@
 
 SAMPLING = {
     "hold": r"""
-**Stop cooling, and annealing is a sampler.** At a fixed $T$ the walker's share of time near $x$
-settles to
+**Stop cooling, and annealing is MCMC**: Markov chain Monte Carlo, a random walk that samples a
+distribution. At a fixed $T$, the walker's share of time near $x$ settles to
 
 $\pi(x) = \dfrac{1}{Z}\, e^{-f(x)/T}$
 
-This is the Metropolis algorithm. It only ever uses the ratio
-$\pi(x')/\pi(x) = e^{-\Delta f/T}$, so $Z$ is never needed.
+$Z$ makes the shares add up to 1. This, the Metropolis algorithm, only uses ratios of $\pi$, so it
+never needs $Z$.
 
 **Drag $T$.** Hot, $\pi$ is nearly flat. Cold, it is a spike on the minimum, and the chain takes
 far longer to cross a ridge.

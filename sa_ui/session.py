@@ -13,7 +13,7 @@ from sa_ui.jobs import Job
 from sa_ui.settings.catalogue import SETTINGS
 from sa_ui.settings.editing import edited
 from sa_ui.settings.kinds import Number
-from sa_ui.settings.links import first_settings, link_parameters, read_link
+from sa_ui.settings.links import first_settings, link_parameters, read_link, step_in
 from sa_ui.settings.values import Settings
 
 STAGE = "stage"  # the fragment that shows the view
@@ -98,13 +98,11 @@ def open_page(page: str) -> Settings:
 
 
 def linked_step() -> int | None:
-    step = Number("step", "", "", None, low=0, high=2**53, whole=True, optional=True)
     try:
-        value = step.parse(st.query_params.get("step", ""))
+        return step_in(st.query_params.to_dict())
     except InputError as error:
         current().notices.append(f"{error} Playing from the start instead.")
         return None
-    return None if value is None else int(value)
 
 
 def change(**changes: Any) -> None:

@@ -20,7 +20,7 @@ from sa_ui.text import as_text, pointing_at
 from sa_ui.turns import my_turn
 from sa_ui.waiting import show_progress
 
-_PATIENCE = 0.7  # seconds to wait for a job before showing a progress bar instead
+_PATIENCE = 1.0  # seconds to wait for a job before showing a progress bar instead
 _PREVIEW_EVERY = 0.7
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from sa_ui import session
 from sa_ui.controls.widgets import action
 from sa_ui.exports.dialog import export_dialog
+from sa_ui.frame import page_file
 from sa_ui.settings.values import Settings
 
 _LONGEST_QR = 2900  # characters
@@ -16,8 +17,12 @@ _LONGEST_QR = 2900  # characters
 
 def buttons() -> None:
     state = session.current()
-    row = st.container(horizontal=True, gap="xsmall", key="toolbar")
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar")
     presenting = state.settings.present
+    if state.address()[0] == "playground" and not presenting:
+        row.page_link(
+            page_file("lessons"), label="New here? Start with a lesson", icon=":material/school:"
+        )
     label, icon = ("Leave", "close") if presenting else ("Present", "cast")
     action(label, lambda: {"present": not presenting}, row, icon=f":material/{icon}:")
     if row.button("Share", icon=":material/qr_code:"):
@@ -50,6 +55,8 @@ def _share_dialog(settings: Settings) -> None:
         )
     if settings.problem == "cities" and settings.cities == "file":
         st.info("The link does not carry your file. Send that along with it.")
+    st.caption("The link holds every setting. “Copy link” in the player adds the step on screen.")
+    st.code(link, language=None)
     if len(link) <= _LONGEST_QR:
         code = segno.make(link, error="l", boost_error=False)
         st.container(horizontal_alignment="center").html(
@@ -57,8 +64,6 @@ def _share_dialog(settings: Settings) -> None:
         )
     else:
         st.info("This link is too long for a QR code.")
-    st.caption("The link holds every setting. “Copy link” in the player adds the step on screen.")
-    st.code(link, language=None)
     st.caption("To put it in a course page:")
     frame = (
         f'<iframe src="{link}&embed=true" width="100%" height="640" title="Anneal Lab"></iframe>'

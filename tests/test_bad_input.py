@@ -100,6 +100,7 @@ def test_any_link_gives_a_view_or_a_message(page):
 
 @pytest.mark.parametrize("page", PATHS)
 def test_any_text_in_any_widget_loses_no_other_setting(page, monkeypatch):
+    monkeypatch.setattr("sa_ui.toolbar.buttons", lambda: None)  # it links to other pages
     monkeypatch.setattr("sa_ui.stage.mount", lambda *_, **__: None)
     monkeypatch.setattr("sa_ui.scenes.catalogue.WORK_LIMIT", 8e6)
     rng = random.Random(1)

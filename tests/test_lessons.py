@@ -105,7 +105,8 @@ def test_simple_rivals_win_where_the_lesson_says_and_lose_in_ten_dimensions():
     assert blind["success_low"] > max(annealing["success_high"], greedy["success_high"])
     annealing, greedy, _ = rates("wrong-tool", 1)
     assert greedy["success_low"] > annealing["success_high"]
-    annealing, _, blind = rates("wrong-tool", 2, 100)
+    annealing, greedy, blind = rates("wrong-tool", 2, 100)
+    assert greedy["success_high"] < 0.1
     assert annealing["success_low"] > 0.9 and blind["best_q25"] > 3
 
 

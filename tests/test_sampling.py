@@ -92,7 +92,7 @@ def test_rejecting_at_the_wall_gives_the_right_mean_and_redrawing_does_not():
         return moved
 
     f = sa.formula("x - ln x", (0, 50))
-    assert sa.boltzmann(f, 1).mean(lambda x: x[..., 0]) == pytest.approx(2, abs=1e-6)
+    assert sa.boltzmann(f, 1).mean(lambda x: x[:, 0]) == pytest.approx(2, abs=1e-6)
     assert matches(held(f, 1, sa.Gaussian(3)).x[:, 0], 2)
     redrawn = held(sa.Custom(lambda x: x - math.log(x), redraw, 2.0), 1, None, 100_000)
     assert not matches(redrawn.x, 2)
@@ -144,6 +144,21 @@ def test_a_density_is_sampled_with_walls_where_it_is_zero():
     assert share_cut_off(sa.density("exp(-x^2/2)", (-1, 1))) == pytest.approx(0.3173, abs=1e-3)
     with pytest.raises(sa.InputError, match=r"negative.*-1 at x = 4\.71"):
         sa.density("sin(x)", (0, 6))
+
+
+@pytest.mark.parametrize(
+    ("text", "bounds", "mean"),
+    [
+        ("x^150 exp(-x)", (0, 300), 151),
+        ("x^600 (1 - x)^500", (0, 1), 601 / 1102),
+        ("exp(-x)", (0, 30), 1),
+        ("x (2 - x)", (0, 2), 1),
+    ],
+)
+def test_textbook_densities_neither_overflow_nor_seem_cut_off(text, bounds, mean):
+    f = sa.density(text, bounds)
+    assert sa.boltzmann(f, 1).mean(lambda x: x[:, 0]) == pytest.approx(mean, rel=1e-3)
+    assert share_cut_off(f) < 0.01
 
 
 @pytest.mark.parametrize(

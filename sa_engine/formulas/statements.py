@@ -129,7 +129,9 @@ class _Reader:
 
     def statement(self) -> Statement:
         column, position = self.column(), self.rest[0].position
-        while self.peek() in ("const", "let", "var", "export", "Let") and len(self.rest) > 1:
+        declarations = ("const", "let", "var", "export", "Let")
+        # var(x) is R's variance, not a declaration.
+        while self.peek() in declarations and len(self.rest) > 1 and self.rest[1].text != "(":
             self.take(1)
         self.respell_arrow_assignment()
         if head := read_head(self.rest):

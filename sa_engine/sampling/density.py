@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from sa_engine.errors import InputError
-from sa_engine.formulas.expression import Apply, Op
+from sa_engine.formulas.expression import Apply, Constant, Expression, Op
 from sa_engine.landscapes import Landscape, formula
-from sa_engine.sampling.exact import Mesh, boltzmann
+from sa_engine.sampling.exact import boltzmann
 
+_CHECKED_POINTS = {1: 20_000, 2: 300}  # along each axis
 _WIDENING = 4  # box widths added on each side when looking for what the box cuts off
 
 
@@ -19,31 +20,77 @@ def density(text: str, bounds: Any = (-10, 10)) -> Landscape:
     p = formula(text, bounds)
     if p.dim > 2:
         raise InputError(f"A density can have one or two variables, not {p.dim}.")
-    points = Mesh(p, []).nodes().reshape(-1, p.dim)
-    values = np.nan_to_num(p.energies(points))
-    if values.min() < 0:
-        names, worst = p.reading.axis_names, points[values.argmin()]
-        place = ", ".join(f"{name} = {x:.3g}" for name, x in zip(names, worst, strict=True))
-        raise InputError(
-            f"A density cannot be negative, but this is {values.min():.3g} at {place}. "
-            "Change the formula or the box."
-        )
-    if values.max() == 0:
-        raise InputError("This density is zero everywhere in the box. Move or widen the box.")
+    is_negative = Apply(Op.LESS, (p.reading.expression, Constant(0.0)))
+    energy = Apply(Op.NEGATE, (_log_size(p.reading.expression),))
     reading = replace(
         p.reading,
-        expression=Apply(Op.NEGATE, (Apply(Op.LOG, (p.reading.expression,)),)),
+        expression=Apply(Op.WHERE, (is_negative, Constant(math.nan), energy)),
         latex=rf"-\ln\left({p.reading.latex}\right)",
         text=f"-ln({p.reading.text})",
     )
-    return Landscape(reading, p.bounds)
+    f = Landscape(reading, p.bounds)
+    _require_density(p, f)
+    return f
+
+
+def _log_size(node: Expression) -> Expression:
+    """ln |node|, taken factor by factor: x^150 exp(-x) overflows, but its logarithm does not."""
+    match node:
+        case Apply(Op.MULTIPLY, factors):
+            return Apply(Op.ADD, tuple(map(_log_size, factors)))
+        case Apply(Op.DIVIDE, parts):
+            return Apply(Op.SUBTRACT, tuple(map(_log_size, parts)))
+        case Apply(Op.EXP, (exponent,)):
+            return exponent
+        case Apply(Op.POWER, (base, Constant(power))) if float(power).is_integer():
+            return Apply(Op.MULTIPLY, (Constant(power), _log_size(base)))
+        case Apply(Op.POWER, (base, exponent)):
+            return Apply(Op.MULTIPLY, (exponent, Apply(Op.LOG, (base,))))
+    return Apply(Op.LOG, (Apply(Op.ABS, (node,)),))
+
+
+def _require_density(p: Landscape, f: Landscape) -> None:
+    shares = (np.arange(_CHECKED_POINTS[p.dim]) + 0.5) / _CHECKED_POINTS[p.dim]
+    axes = [low + shares * (high - low) for low, high in p.bounds]
+    points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, p.dim)
+
+    def place(row: Any) -> str:
+        named = zip(p.reading.axis_names, points[row], strict=True)
+        return ", ".join(f"{name} = {x:.3g}" for name, x in named)
+
+    values, energies = np.nan_to_num(p.energies(points)), f.energies(points)
+    if values.min() < 0:
+        raise InputError(
+            f"A density cannot be negative, but this is {values.min():.3g} at "
+            f"{place(values.argmin())}. Change the formula or the box."
+        )
+    if np.isneginf(energies).mean() > 0.01:  # more than a pole
+        raise InputError(
+            f"This density overflows at {place(np.isneginf(energies).argmax())}. "
+            "Write it as exp(...) of its logarithm, or shrink the box."
+        )
+    if not np.isfinite(energies).any():
+        raise InputError(
+            "This density is zero, or too small for a computer, everywhere in the box. "
+            "Move the box, or write it as exp(...) of its logarithm."
+        )
 
 
 def share_cut_off(f: Landscape) -> float:
     """The share of exp(-f) that lies outside the box, judged on a box nine times as wide."""
-    margins = _WIDENING * f.sides
-    wider = tuple((low - m, high + m) for (low, high), m in zip(f.bounds, margins, strict=True))
     inside = boltzmann(f, 1.0)
     peak = inside.mesh.nodes().reshape(-1, f.dim)[inside.mesh.energies[:-1].argmin()]
+
+    def widened(axis: int, edge: float, outwards: int) -> float:
+        far = peak.copy()
+        far[axis] = edge + outwards * _WIDENING * f.sides[axis]
+        # exp(-x) from 0, or a beta density to 1, is meant to end there.
+        is_support = edge == 0 or f.bounds[axis] == (0, 1)
+        return edge if is_support and f(far) <= f(peak) else float(far[axis])
+
+    wider = tuple(
+        (widened(axis, low, -1), widened(axis, high, 1))
+        for axis, (low, high) in enumerate(f.bounds)
+    )
     whole = boltzmann(replace(f, bounds=wider), 1.0, hints=[peak])
     return -math.expm1(min(0.0, inside.log_z - whole.log_z))

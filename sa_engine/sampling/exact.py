@@ -129,8 +129,11 @@ class Boltzmann:
         return self._average(self.mesh.energies[:-1])
 
     def mean(self, g: Callable[[np.ndarray], np.ndarray]) -> float:
-        """The mean of g, which takes points along its last axis. NaN if g is ever undefined."""
-        return self._average(g(self.mesh.nodes()))
+        """The mean of g, which takes a row per point, as in `trace.x`. NaN if it is undefined."""
+        values = np.asarray(g(self.mesh.nodes().reshape(-1, self.mesh.f.dim)))
+        if values.size != self._weights.size:
+            raise InputError("g must give one number for each row, such as lambda x: x[:, 0].")
+        return self._average(values.reshape(self._weights.shape))
 
     def _average(self, values: np.ndarray) -> float:
         with np.errstate(over="ignore", invalid="ignore"):

@@ -88,11 +88,7 @@ def _slidable(page: str, settings: Settings) -> list[str]:
     if page == "compare":
         return []
     held = page == "sampling" and settings.view != "crowd"
-    ids = (
-        ("temperature", "density_width" if settings.view == "density" else "width")
-        if held
-        else _SLIDABLE
-    )
+    ids = ("temperature", "chain_width", "density_width") if held else _SLIDABLE
     return [
         id
         for id in ids

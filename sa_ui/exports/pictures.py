@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import matplotlib
@@ -16,7 +17,7 @@ from PIL import Image
 
 from sa_ui.exports.drawing import COLOURS, DASHES, MARKERS, Updater, draw_layer, moving_marks
 from sa_ui.player.packing import legend_entries
-from sa_ui.player.scene import Axis, Chart, Scene
+from sa_ui.player.scene import Axis, Chart, Edges, Scene
 
 GIF_SECONDS, _GIF_RATE = 10, 12.5
 _SIZE = (9.6, 5.4)  # inches
@@ -49,16 +50,18 @@ def _draw_chart(axes: Axes, chart: Chart) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     if chart.square:
         axes.set_aspect("equal")
+    drawn = tuple(mark for mark in chart.marks if not isinstance(mark, Edges))
     handles = [
         Line2D([], [], color=COLOURS[entry["colour"]], label=entry["name"], markersize=5,
                marker=MARKERS.get(entry["symbol"], ""),
                linestyle=DASHES[entry["dash"]] if entry["symbol"] == "line" else "")
-        for entry in legend_entries(chart)
+        for entry in legend_entries(replace(chart, marks=drawn))
     ]  # fmt: skip
+    # Beside the title where the curtain would fade it.
+    above: Any = {"loc": "lower right", "bbox_to_anchor": (1, 0.96), "ncols": 5, "frameon": False}
     if handles:
-        axes.legend(handles=handles, loc="upper right", fontsize=7, framealpha=0.85).set_in_layout(
-            False
-        )
+        place = above if chart.reveal else {"loc": "upper right"}
+        axes.legend(handles=handles, fontsize=7, columnspacing=0.8, **place).set_in_layout(False)
 
 
 def _figure(scene: Scene, title: str, dpi: int) -> tuple[Figure, list[Updater]]:
@@ -83,6 +86,16 @@ def still_picture(scene: Scene, title: str, format: str) -> bytes:
             update(len(scene.frames["step"]) - 1)
         figure.savefig(file, format=format)
     return file.getvalue()
+
+
+def palette_for(sample: Image.Image) -> Image.Image:
+    """Half for the colours of large areas, and half for rare ones such as the markers'."""
+    methods = (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(
+        [value for how in methods for value in sample.quantize(120, how).getpalette() or []]
+    )
+    return palette
 
 
 def animated_gif(
@@ -110,7 +123,7 @@ def animated_gif(
         samples = np.vstack(
             [np.asarray(picture(row)) for row in rows[[len(rows) // 10, len(rows) // 2, -1]]]
         )
-        palette = Image.fromarray(samples[::2, ::2]).quantize(255, Image.Quantize.MAXCOVERAGE)
+        palette = palette_for(Image.fromarray(samples[::2, ::2]))
         pictures = []
         for done, row in enumerate(rows):
             pictures.append(picture(row).quantize(palette=palette, dither=Image.Dither.NONE))

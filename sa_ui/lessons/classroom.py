@@ -42,6 +42,8 @@ def open_lesson(lessons: dict[str, Lesson]) -> tuple[Lesson, Place]:
         go_to(lessons, next(iter(lessons)))
     place, lesson = _place(), lessons[_place().lesson]
     state.page, state.desk_name = lesson.demonstrations[place.part].page, "lesson"
+    if state.linked_step is None:
+        state.linked_step = lesson.demonstrations[place.part].step
 
     def address() -> tuple[str, dict[str, str]]:
         parameters = {name: str(value) for name, value in vars(place).items() if value is not None}
@@ -134,9 +136,10 @@ def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> Non
                              format_func=lambda i: as_text(lesson.demonstrations[i].label),
                              label_visibility="collapsed", **shown)  # fmt: skip
     if place.stage == EXPERIMENTING:
-        _paragraphs(lesson.predict)
-        if place.guess is not None:
-            st.caption(as_text(f"You said: {lesson.guesses[place.guess]}"))
+        st.caption(as_text(lesson.intro))
+    said = "" if place.guess is None else f" You said: {lesson.guesses[place.guess]}."
+    st.markdown(f"*{as_text(' '.join(lesson.predict.split()) + said)}*")
+    if place.stage == EXPERIMENTING:
         if lesson.task:
             st.info(as_text(lesson.task))
         state = session.current()
@@ -158,11 +161,12 @@ def _respond(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:
             as_text(f"Right. {answer.because}" + " That was the last lesson." * (not following))
         )
     elif answer:
-        st.warning(as_text(f"Not quite. {answer.because}"))
+        st.warning(as_text(f"Not quite. {answer.because} Try another answer."))
     with st.container(horizontal=True):
         _advance("Back to the sliders", EXPERIMENTING)
-        if answer and answer.right and following:
-            st.button("Next lesson", on_click=go_to, args=(lessons, following[0]), type="primary")
+        if following:
+            look: Any = "primary" if answer and answer.right else "secondary"
+            st.button("Next lesson", on_click=go_to, args=(lessons, following[0]), type=look)
 
 
 def set_the_scene() -> None:

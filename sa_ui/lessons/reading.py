@@ -11,7 +11,7 @@ from sa_engine.errors import InputError
 from sa_engine.tours.files import decode_text
 from sa_ui.scenes.catalogue import work_for
 from sa_ui.settings.catalogue import SETTINGS, page_ids
-from sa_ui.settings.links import PATHS, read_link
+from sa_ui.settings.links import PATHS, read_link, step_in
 from sa_ui.settings.values import Settings
 
 FORMAT = 1
@@ -26,6 +26,7 @@ class Demonstration(NamedTuple):
     label: str
     page: str
     settings: Settings
+    step: int | None  # opens paused there
 
 
 class Answer(NamedTuple):
@@ -134,7 +135,7 @@ def _add(lesson: Lesson, entry: _Entry, seen: list[str]) -> None:
             lesson.controls = _read_controls(text, lesson.demonstrations)
 
 
-def _read_experiment(link: str) -> tuple[str, Settings]:
+def _read_experiment(link: str) -> tuple[str, Settings, int | None]:
     """Only the link's page and parameters count. Its host is never contacted."""
     try:
         parts = urlsplit(re.sub(r"\s+(?=[&?])|(?<=[&?])\s+", "", link))
@@ -145,11 +146,12 @@ def _read_experiment(link: str) -> tuple[str, Settings]:
     if page is None and (not parts.netloc or name == "lessons"):
         raise InputError(f"There is no page /{name[:30]}. Use /, /sampling, /compare or /salesman.")
     page = page or "playground"  # an app that is served under a prefix
-    settings, notices = read_link(page, dict(parse_qsl(parts.query, keep_blank_values=True)))
+    parameters = dict(parse_qsl(parts.query, keep_blank_values=True))
+    settings, notices = read_link(page, parameters)
     if notices:
         raise InputError(notices[0].partition(" Using ")[0])
     work_for(page, settings)
-    return page, settings
+    return page, settings, step_in(parameters)
 
 
 def _read_controls(text: str, demonstrations: list[Demonstration]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A scene as bytes: a length, a JSON header, then the arrays that the header points to."""
 
 import json
+import math
 import struct
 import zlib
 from typing import Any
@@ -17,12 +18,14 @@ _EXACT_COLUMNS = ("previous_energy", "best_energy")
 
 class _Packer:
     def __init__(self) -> None:
-        self.body = bytearray()
+        self.pieces: list[Any] = []
+        self.size = 0
 
     def raw(self, array: np.ndarray) -> dict[str, Any]:
-        self.body += bytes(-len(self.body) % 8)  # typed arrays must be aligned
-        spec = {"$": array.dtype.type.__name__, "at": len(self.body), "shape": array.shape}
-        self.body += np.ascontiguousarray(array).data
+        spec = {"$": array.dtype.type.__name__, "at": self.size, "shape": array.shape}
+        padding = -array.nbytes % 8  # typed arrays must be aligned
+        self.pieces += [np.ascontiguousarray(array), bytes(padding)]
+        self.size += array.nbytes + padding
         return spec
 
     def default(self, value: Any) -> Any:
@@ -39,7 +42,11 @@ class _Packer:
         changed = np.ones(len(values), np.bool_)
         differs = values[1:] != values[:-1]
         changed[1:] = differs if differs.ndim == 1 else differs.any(axis=1)
-        kept = values if changed.mean() > 0.9 else values.compress(changed, axis=0)
+        kept = (
+            values
+            if np.count_nonzero(changed) > 0.9 * len(values)
+            else values.compress(changed, axis=0)
+        )
         spec = self.raw(kept if name in _EXACT_COLUMNS else _compact(kept))
         if len(kept) == len(values):
             return spec
@@ -51,20 +58,21 @@ class _Packer:
     def finish(self, header: Any) -> bytes:
         encoded = json.dumps(header, default=self.default, separators=(",", ":")).encode()
         encoded += b" " * (-len(encoded) % 8)
-        return struct.pack("<II", len(encoded), len(self.body)) + encoded + self.body
+        return b"".join([struct.pack("<II", len(encoded), self.size), encoded, *self.pieces])
 
 
 def _compact(array: np.ndarray) -> np.ndarray:
     """The smallest type that draws the same picture."""
-    if array.dtype.kind in "biu":
-        low, high = array.min(initial=0), array.max(initial=0)
-        fitting = (
-            t for t in (np.uint8, np.int16) if np.iinfo(t).min <= low <= high <= np.iinfo(t).max
-        )
-        return array.astype(next(fitting, np.int32))
-    finite = np.isfinite(array)
-    values = array if finite.all() else array[finite]
-    low, high = (float(values.min()), float(values.max())) if values.size else (1, 1)
+    if array.dtype == np.bool_ or not array.size:
+        return array.astype(np.uint8)
+    low, high = float(array.min()), float(array.max())
+    if array.dtype.kind in "iu":
+        if low >= 0 and high < 2**8:
+            return array.astype(np.uint8)
+        return array.astype(np.int16 if max(-low, high) < 2**15 else np.int32)
+    if not math.isfinite(high - low):
+        finite = array[np.isfinite(array)]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (1, 1)
     size = max(abs(low), abs(high))
     detail_survives = low == high or high - low > size * 1e-3
     return array.astype(np.float32 if 1e-20 < size < 1e30 and detail_survives else np.float64)

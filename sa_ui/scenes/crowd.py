@@ -25,9 +25,9 @@ from sa_ui.player.scene import (
     Readout,
     Scene,
 )
-from sa_ui.scenes.history import temperature_axis, totals_text
+from sa_ui.scenes.history import schedule_warnings, temperature_axis, totals_text
 from sa_ui.scenes.sampler import flat_settings
-from sa_ui.scenes.terrain import axis_of, is_square, padded, place_on_chart, terrain
+from sa_ui.scenes.terrain import axis_of, deepest_well, is_square, padded, place_on_chart, terrain
 from sa_ui.scenes.view import View, Work
 from sa_ui.scenes.words import equation, number, problem_title
 from sa_ui.settings.setups import setup_of
@@ -103,6 +103,11 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
     settled = np.searchsorted(crowd.steps, crowd.ends[crowd.levels + 1])  # as each epoch ends
     means, errors = frames["mean"][settled], energy[settled].std(axis=1) / np.sqrt(len(runs))
     astray = np.abs(means - crowd.means) > _NOISE * errors + 1e-9 * np.abs(crowd.means)
+    # The mean can be right while equally deep wells hold the wrong shares.
+    for axis in range(f.dim):
+        crowd_shares = _binned(f, x[settled, :, axis], axis)
+        gaps = np.abs(np.cumsum(crowd_shares - _marginal(crowd.grids, axis), axis=1)).max(axis=1)
+        astray |= gaps > 2.2 / np.sqrt(len(runs))  # Kolmogorov and Smirnov's test, at 1 in 10,000
     in_balance = np.flatnonzero(~astray)
     fell_out = in_balance[-1] + 1 if len(in_balance) else 0
     charts = (
@@ -111,6 +116,15 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
         _energy_chart(crowd, means, fell_out),
     )
     title, ending = problem_title(settings, f), _ending(crowd, means, fell_out)
+    readouts = [
+        Readout("temperature T", "temperature"),
+        Readout("mean energy", "mean"),
+        Readout("in equilibrium", "exact_mean"),
+    ]
+    if well := deepest_well(f):
+        frames["deepest"] = ((well[0] < x) & (x < well[1])).mean(axis=(1, 2))
+        readouts.append(Readout("in the deepest well", "deepest", "percent"))
+        ending = f"{frames['deepest'][-1]:.0%} of the walkers ended in the deepest well. {ending}"
     scene = Scene(
         charts,
         ("landscape histogram", "landscape energy"),
@@ -118,12 +132,8 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
         frames=frames,
         coarse=("x", "y", "crowd_density", "exact_density"),
         seconds=15,
-        readouts=(
-            Readout("temperature T", "temperature"),
-            Readout("the crowd's mean energy", "mean"),
-            Readout("in equilibrium", "exact_mean"),
-        ),
-        hint="Each dot is a whole run of its own. Try a quench, then slow cooling.",
+        readouts=tuple(readouts),
+        hint="Each dot is a whole run of its own.",
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, "crowd")),
     )
@@ -139,8 +149,20 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
             [crowd.temperatures, means, errors, crowd.means]
         ).tolist()
     ]
+    warnings = (() if crowd.resolved else (rough,)) + schedule_warnings(settings, crowd.setup)
     facts = f"{len(runs):,} walkers · {totals_text(settings)}"
-    return View(scene, title, equation(f), facts, () if crowd.resolved else (rough,), table=table)
+    return View(scene, title, equation(f), facts, warnings, table=table)
+
+
+def _binned(f: sa.Landscape, x: np.ndarray, axis: int) -> np.ndarray:
+    """For each row of walkers, their share in each bin along the axis."""
+    edges = np.linspace(*f.bounds[axis], _BINS + 1)
+    bins = np.searchsorted(edges[1:-1], x) + _BINS * np.arange(len(x))[:, None]
+    return np.bincount(bins.ravel(), minlength=_BINS * len(x)).reshape(-1, _BINS) / x.shape[1]
+
+
+def _marginal(grids: np.ndarray, axis: int) -> np.ndarray:
+    return grids if grids.ndim == 2 else grids.sum(axis=2 - axis)
 
 
 def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
@@ -160,9 +182,7 @@ def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
 def _histogram_chart(f: sa.Landscape, frames: Columns, x: np.ndarray, exact: np.ndarray) -> Chart:
     across = axis_of(f, 0)
     edges = np.linspace(across.low, across.high, _BINS + 1)
-    bins = np.searchsorted(edges[1:-1], x) + _BINS * np.arange(len(x))[:, None]
-    crowd = np.bincount(bins.ravel(), minlength=_BINS * len(x)).reshape(-1, _BINS) / x.shape[1]
-    exact = exact.reshape(len(exact), _BINS, -1).sum(axis=2)
+    crowd, exact = _binned(f, x, 0), _marginal(exact, 0)
     # The peak grows fifty-fold as it cools, so each frame is scaled to its own.
     peak = np.maximum(exact.max(axis=1), crowd.max(axis=1) / 1.15)[:, None]
     frames["crowd_density"], frames["exact_density"] = crowd / peak, exact / peak
@@ -200,6 +220,6 @@ def _ending(crowd: _Crowd, means: np.ndarray, fell_out: int) -> str:
         return f"The crowd ended in equilibrium, as far as its noise can tell. {ends}"
     when = f"fell out of equilibrium at T = {number(crowd.temperatures[fell_out])}"
     return (
-        f"The crowd {when if fell_out else 'never reached equilibrium'}: from there on it is more "
-        f"than {_NOISE} standard errors away. {ends}"
+        f"The crowd {when if fell_out else 'never reached equilibrium'}: from there on, its mean "
+        f"energy or its spread over the wells is further off than chance allows. {ends}"
     )

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from sa_engine.chain import Setup
 from sa_engine.diagnosis import diagnose
 from sa_engine.state import StopReason
 from sa_engine.survey import Frames, Survey
@@ -121,7 +122,7 @@ def energy_chart(survey: Survey, title: str, floor: float | None, *extra: Line) 
     lowest = np.minimum.reduceat(rows.states["lowest"], starts)
     highest = np.maximum.reduceat(rows.states["highest"], starts)
     bottom = survey.result.best_energy if floor is None else min(floor, survey.result.best_energy)
-    top, usual_top = float(highest.max()), float(np.quantile(highest, 0.95, method="lower"))
+    top, usual_top = float(highest.max()), float(np.sort(highest)[19 * (len(highest) - 1) // 20])
     if top / 4 - bottom / 4 > usual_top - bottom > 0:  # a very high start would flatten the rest
         top = bottom + 2 * (usual_top - bottom)
     axis = Axis(
@@ -148,14 +149,14 @@ def totals_text(settings: Settings) -> str:
     return f"{steps} steps · final T {number(schedule.final_temperature)}"
 
 
-def run_warnings(settings: Settings, survey: Survey) -> tuple[str, ...]:
+def schedule_warnings(settings: Settings, setup: Setup) -> tuple[str, ...]:
     asked, warnings = schedule_of(settings), []
-    played = survey.setup.schedule
+    played = setup.schedule
     if played.total_steps < asked.total_steps:
         warnings.append(
             f"This schedule has {count_text(asked.total_steps)} steps. The page plays up to its "
-            f"limit of {played.total_steps:,}, which falls in epoch {len(survey.epoch_ends) - 1:,} "
-            f"of {asked.epochs:,}. Lower the epochs or the growth."
+            f"limit of {played.total_steps:,}, which falls in epoch "
+            f"{len(played.all_epochs.ends) - 1:,} of {asked.epochs:,}. Lower the epochs or the growth."
         )
     if asked.cooling == "logarithmic" and asked.t0 > 0:
         last = asked.t0 * asked.decay ** (asked.epochs - 1)

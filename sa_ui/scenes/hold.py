@@ -24,7 +24,7 @@ from sa_ui.scenes.sampler import (
     path_of,
     sampler_setup,
 )
-from sa_ui.scenes.terrain import WHOLE, axis_of, is_square, padded, terrain
+from sa_ui.scenes.terrain import WHOLE, axis_of, deepest_well, is_square, padded, terrain
 from sa_ui.scenes.view import View, Work
 from sa_ui.scenes.words import equation, number, problem_title
 from sa_ui.settings.values import Settings
@@ -100,7 +100,13 @@ def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -
     histograms = [_histogram_chart(sampled, axis, chains, frames) for axis in range(f.dim)]
     progress = (_trace_chart(sampled, chains), _distance_chart(sampled, frames["distance"]))
     if f.dim == 1:
-        energy = replace(terrain(f), title="Energy", x=sampled.axis(0), marks=_walker(survey))
+        energy = replace(
+            terrain(f),
+            title="Energy",
+            x=sampled.axis(0),
+            y=_energy_axis(sampled),
+            marks=_walker(survey),
+        )
         charts = (*histograms, energy, *progress)
         grid: tuple[str, ...] = ("marginal0 trace",) * 3 + (
             "marginal0 distance",
@@ -144,8 +150,19 @@ def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -
     )
 
 
+def _energy_axis(sampled: _Sampled) -> Axis:
+    """The part of the curve that the walker can reach, with some to spare."""
+    whole, heights = terrain(sampled.f).y, sampled.f.sign * sampled.survey.frames.rows.energy[50:]
+    if not len(heights) or sampled.f.maximise:
+        return whole
+    reach = max(1.3 * (float(heights.max()) - whole.low), (whole.high - whole.low) / 3)
+    return whole._replace(high=min(whole.high, whole.low + reach))
+
+
 def _walker(survey: Survey) -> tuple[Mark, ...]:
-    return tuple(mark for mark in walker_marks(survey) if mark.name != "best")
+    """No trail, since frames are many steps apart, and no best, since this is not a search."""
+    _, reach, _, attempts, walker = walker_marks(survey)
+    return reach, attempts, walker
 
 
 def _columns(survey: Survey, frames: Frames) -> Columns:
@@ -174,7 +191,7 @@ def _histogram_chart(sampled: _Sampled, axis: int, chains: int, frames: Columns)
     exact = np.diff(sampled.target.cdf(fine, axis)) / spacing
     top = max(exact.max(), frames[f"histogram{axis}_0"][-1].max())
     curve = Line(fine[:-1] + spacing / 2, exact, 2.5, colour="exact", name="exact")
-    title = "Density" if sampled.f.dim == 1 else f"Density of {across.title}"
+    title = "Where it spends its time" if sampled.f.dim == 1 else f"Density of {across.title}"
     up = Axis("", 0, 1.2 * top, ticks=None if sampled.f.dim == 1 else {})
     return Chart(f"marginal{axis}", title, across, up, (curve,), tuple(marks))
 
@@ -192,7 +209,7 @@ def _joint_chart(sampled: _Sampled, frames: Columns) -> Chart:
     frames["piled"] = sampled.taken // stride
     piled = sampled.samples()[stride - 1 :: stride]
     pile = Pile(piled[:, 0], piled[:, 1], "piled", colour="ink", name="samples")
-    marks = (pile, *_walker(sampled.survey)[2:])
+    marks = (pile, *_walker(sampled.survey)[1:])
     return Chart(
         "joint", "Exact density", across, up, (field,), marks, square=is_square(across, up)
     )
@@ -228,7 +245,16 @@ def _distance_chart(sampled: _Sampled, distances: np.ndarray) -> Chart:
 
 def _ending(settings: Settings, sampled: _Sampled, yardstick: Yardstick, distance: float) -> str:
     size, problem = yardstick.effective_size(sampled.samples())
-    words = (
+    words = ""
+    if well := deepest_well(sampled.f):
+        x = sampled.samples()[:, 0]
+        share, exact = (
+            np.mean((well[0] < x) & (x < well[1])),
+            np.diff(sampled.target.cdf(np.array(well)))[0],
+        )
+        words = f"The walker spent {share:.0%} of its time in the deepest well; "
+        words += f"the exact share is {exact:.0%}. "
+    words += (
         f"After {len(sampled.samples()):,} samples, the largest gap between their cumulative "
         f"distribution and the exact one is {distance:.1%}. "
     )

@@ -11,7 +11,7 @@ from sa_engine.chain import Setup
 from sa_engine.experiments.comparison import Comparison, ComparisonExperiment
 from sa_ui.player.palette import SERIES
 from sa_ui.player.scene import Axis, Band, Chart, Label, Layer, Line, Points, Scene
-from sa_ui.scenes.methods import budget_words, method_setups
+from sa_ui.scenes.methods import budget_words, method_setups, wasted_words
 from sa_ui.scenes.race import best_axis, small_map
 from sa_ui.scenes.terrain import padded, place_on_chart
 from sa_ui.scenes.view import View, Work
@@ -52,7 +52,7 @@ def _view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) 
         " ".join(chart.id for chart in top for _ in ends),
         " ".join(chart.id for chart in ends for _ in top),
     )
-    words = f"{comparison.verdict()} {comparison.definition}"
+    words = f"{comparison.verdict()} {comparison.definition}{wasted_words(comparison.table())}"
     scene = Scene((*top, *ends), grid, f"Success rates over many runs. {words}", ending=words)
     facts, warnings = budget_words(setups)
     latex = equation(problem) if isinstance(problem, sa.Landscape) else ""
@@ -123,9 +123,12 @@ def _end_charts(
             ground = small_map(settings, problem)
         layers = list(ground.layers)
         for chosen, symbol, colour in ((~passed, "cross", "ink"), (passed, "circle", "walker")):
+            count = f"{chosen.sum():,} {'succeed' if chosen is passed else 'fail'}"
             rows = np.flatnonzero(chosen[:_MOST_DOTS])
             if len(rows):
-                layers.append(Points(across[rows], up[rows], symbol, 6, 0.75, colour=colour))
-        title = f"{name.split(':')[0]}: {settings.judge} points (× failed)"
+                layers.append(
+                    Points(across[rows], up[rows], symbol, 6, 0.75, colour=colour, name=count)
+                )
+        title = f"{name.split(':')[0]}: {settings.judge} points"
         charts.append(replace(ground, id=f"ends{i}", title=title, layers=tuple(layers)))
     return charts

@@ -1,5 +1,7 @@
 """The methods that take part in a comparison."""
 
+from typing import Any
+
 import numpy as np
 
 import sa_engine as sa
@@ -60,6 +62,13 @@ def budget_words(setups: dict[str, Setup]) -> tuple[str, tuple[str, ...]]:
     """The budget as a fact, and a warning if it is not the same for all."""
     steps = {name: setup.schedule.total_steps for name, setup in setups.items()}
     if len(set(steps.values())) == 1:
-        return f"{max(steps.values()):,} evaluations each", ()
+        return f"a budget of {max(steps.values()):,} evaluations each", ()
     listed = "; ".join(f"{name} has {count:,}" for name, count in steps.items())
     return "unequal budgets", (f"The budgets are not equal, so this is not a fair test. {listed}.",)
+
+
+def wasted_words(table: list[dict[str, Any]]) -> str:
+    """A proposal outside the box uses up the budget, though f is not evaluated there."""
+    shares = {row["method"][0]: 1 - row["evaluations"] / (row["steps"] + 1) for row in table}
+    listed = ", ".join(f"{name} {share:.0%}" for name, share in shares.items() if share > 0.05)
+    return listed and f" Budget lost to proposals outside the box: {listed}."

@@ -30,6 +30,9 @@ def figures(
 ) -> tuple[Figure, ...]:
     size, problem = yardstick.effective_size(chains[0])
     agreement = max(sa.r_hat(np.array(chains)[..., axis]) for axis in range(chains[0].shape[1]))
+    agree = (
+        "They agree with each other, which does not make them right." if problem else "They agree."
+    )
     return (
         Figure("Acceptance rate", f"{survey.result.accepted / survey.result.steps:.0%}"),
         Figure("Effective sample size", "cannot tell", problem)
@@ -42,9 +45,11 @@ def figures(
         Figure(
             "R-hat of four chains",
             f"{agreement:.3f}" if math.isfinite(agreement) else "stuck",
-            "They agree." if agreement <= 1.01 else "Above 1.01: they do not yet agree.",
+            agree if agreement <= 1.01 else "Above 1.01: they do not yet agree.",
         ),
-        _estimate(settings.g, target, chains[0], trusted=not problem),
+        _estimate(
+            settings.g, target, chains[0], trusted=not problem and size >= 200 and agreement <= 1.01
+        ),
     )
 
 

@@ -55,7 +55,7 @@ def _view(settings: Settings, survey: Survey) -> View:
     title, ending = problem_title(settings, f), _ending(settings, f, survey)
     entry = GALLERY.get(settings.landscape)
     lesson = f"{entry.teaches} " if entry else ""
-    if entry and entry.control:
+    if entry and entry.control and f.dim <= 3:  # Rosenbrock grows a trap in 4-D
         lesson += "It is a control: with no traps, annealing gains nothing here. "
     scene = Scene(
         tuple(charts),
@@ -68,7 +68,7 @@ def _view(settings: Settings, survey: Survey) -> View:
         ending=ending,
         story=repr((f.reading.text, f.bounds, f.maximise, settings.seed, settings.start)),
     )
-    warnings = history.run_warnings(settings, survey)
+    warnings = history.schedule_warnings(settings, survey.setup)
     facts = history.totals_text(settings)
     return View(scene, title, equation(f), facts, warnings, survey=survey, columns=columns)
 

@@ -25,7 +25,7 @@ from sa_ui.player.scene import (
     Scene,
     Trail,
 )
-from sa_ui.scenes.methods import budget_words, method_setups
+from sa_ui.scenes.methods import budget_words, method_setups, wasted_words
 from sa_ui.scenes.salesman import city_map, route
 from sa_ui.scenes.terrain import middle_slice, padded, place_on_chart, terrain
 from sa_ui.scenes.view import View, Work
@@ -103,14 +103,21 @@ def _view(settings: Settings, setups: dict[str, Setup], halt: np.ndarray) -> Vie
     for i, (name, lane) in enumerate(lanes.items()):
         if len(lane.replicas):
             below.append(_ladder_chart(f"ladder{i}", name, setups[name], lane, steps))
-    grid = (
-        " ".join(id for id in top_row for _ in below),
-        " ".join(chart.id for chart in below for _ in top_row),
-    )
+    maps = " ".join(id for id in top_row for _ in below)
+    curves = " ".join(chart.id for chart in below for _ in top_row)
+    grid = (maps,) * 3 + (curves,) * 2
+    table = [
+        {"method": name, "best_energy": lane.result.best_energy, "last_energy": lane.result.energy}
+        | {"steps": lane.result.steps, "evaluations": 1 + lane.result.steps - lane.result.outside}
+        for name, lane in lanes.items()
+    ]
     ranking = sorted(lanes, key=lambda name: lanes[name].result.best_energy)
     listed = "; ".join(f"{name}, {number(lanes[name].result.best_energy, 4)}" for name in ranking)
     ending = f"Best energies: {listed}. One race proves nothing: “Many runs” repeats it."
+    ending += wasted_words(table)
     title, (facts, warnings) = problem_title(settings, problem), budget_words(setups)
+    key = " ● is the walker and ★ its best point so far." * isinstance(problem, sa.Landscape)
+    key += " The maps are seen from above." * (getattr(problem, "dim", 0) == 2)
     sliced = " The maps are a slice along the first two axes." * (getattr(problem, "dim", 0) > 2)
     scene = Scene(
         (*charts, *below),
@@ -121,15 +128,10 @@ def _view(settings: Settings, setups: dict[str, Setup], halt: np.ndarray) -> Vie
         readouts=tuple(
             Readout(f"best of {name[0]}", f"best_energy{i}") for i, name in enumerate(lanes)
         ),
-        hint=f"All start from the same point and use the same Metropolis step.{sliced}",
+        hint=f"All start from the same place.{key}{sliced}",
         ending=ending,
         story=repr((title, settings.formula, settings.seed, "race")),
     )
-    table = [
-        {"method": name, "best_energy": lane.result.best_energy, "last_energy": lane.result.energy}
-        | {"steps": lane.result.steps, "evaluations": 1 + lane.result.steps - lane.result.outside}
-        for name, lane in lanes.items()
-    ]
     latex = equation(problem) if isinstance(problem, sa.Landscape) else ""
     return View(scene, title, latex, facts, warnings, table=table)
 
@@ -170,14 +172,16 @@ def best_axis(problem: sa.Landscape | sa.Cities, curves: list[np.ndarray]) -> Ax
 def _best_chart(
     problem: sa.Landscape | sa.Cities, lanes: dict[str, _Lane], frames: Columns
 ) -> Chart:
-    steps = frames["step"][1:]
-    curves = [frames[f"best_energy{i}"][1:] for i in range(len(lanes))]
+    steps = frames["evaluations"] = frames["step"] + 1  # the start is the first
+    curves = [frames[f"best_energy{i}"] for i in range(len(lanes))]
     layers = tuple(
         Line(steps, curve, 2.2, dash, stairs=True, colour=colour, name=name[0])
         for name, curve, (colour, dash, _) in zip(lanes, curves, SERIES, strict=False)
     )
     across = Axis("evaluations", steps[0], steps[-1], log=True)
-    return Chart("best", "Best energy", across, best_axis(problem, curves), layers, reveal="step")
+    return Chart(
+        "best", "Best energy", across, best_axis(problem, curves), layers, reveal="evaluations"
+    )
 
 
 def _ladder_chart(id: str, name: str, setup: Setup, lane: _Lane, steps: np.ndarray) -> Chart:

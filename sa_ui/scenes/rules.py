@@ -57,6 +57,8 @@ def ring_scene(settings: Settings) -> Scene:
     words = (
         f"{_EXPLANATIONS[settings.rule]} The flows {balance}, and the chain {outcome} the target."
     )
+    words += " (States A to F form a ring."
+    words += " π is the target, and P(i, j) the chance of a step from i to j.)"
     return Scene((matrix, flows, shares), ("matrix flows shares",), words, ending=words, height=300)
 
 

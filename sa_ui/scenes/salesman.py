@@ -142,7 +142,7 @@ def _view(settings: Settings, survey: Survey) -> View:
         ending=ending,
         story=repr((hash(cities.points.tobytes()), settings.seed)),
     )
-    warnings = history.run_warnings(settings, survey)
+    warnings = history.schedule_warnings(settings, survey.setup)
     facts = history.totals_text(settings)
     return View(scene, title, "", facts, warnings, survey=survey, columns=_columns)
 

@@ -45,7 +45,9 @@ def sampler_setup(settings: Settings) -> Setup:
             f"burn_in ({settings.burn_in:,}) leaves too few of the {settings.samples:,} steps. "
             "Lower the burn-in or raise the steps."
         )
-    proposal: Any = replace(proposal_of(settings), adapt_until=settings.burn_in)
+    proposal: Any = replace(
+        proposal_of(settings), width=settings.chain_width, adapt_until=settings.burn_in
+    )
     if settings.view == "density":
         f = _density(settings.density, settings.density_low, settings.density_high)
         temperature, start = 1.0, None
@@ -54,10 +56,10 @@ def sampler_setup(settings: Settings) -> Setup:
         f, temperature, start = landscape_of(settings), settings.temperature, settings.start or None
     if settings.view == "rules":
         proposal = {
-            "symmetric": sa.Gaussian(settings.width),
-            "lopsided": sa.Lopsided(settings.width, settings.drift),
-            "hastings": sa.Lopsided(settings.width, settings.drift, hastings=True),
-            "unreachable": sa.FixedStep(max(settings.width, rounded(f.sides.min() / 10))),
+            "symmetric": sa.Gaussian(settings.chain_width),
+            "lopsided": sa.Lopsided(settings.chain_width, settings.drift),
+            "hastings": sa.Lopsided(settings.chain_width, settings.drift, hastings=True),
+            "unreachable": sa.FixedStep(min(settings.chain_width, rounded(f.sides.min() / 10))),
         }[settings.rule]
     epochs = math.ceil(settings.samples / _ADAPT_EVERY)
     schedule = sa.Schedule(temperature, 1, _ADAPT_EVERY, 1, epochs, max_steps=settings.samples)

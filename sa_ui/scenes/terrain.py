@@ -11,7 +11,7 @@ from sa_ui.player.scene import Axis, Chart, Field, Layer, Line, Points
 from sa_ui.scenes.words import number
 
 _CURVE_POINTS = 2401
-GRID_POINTS = 91
+GRID_POINTS = 81
 _HUGE = 1e300  # a chart's range must leave room for Plotly's own arithmetic
 
 
@@ -68,7 +68,10 @@ def shaded(values: np.ndarray) -> tuple[np.ndarray, dict[float, str]]:
     values = np.where(np.isfinite(values), np.clip(values, -_HUGE, _HUGE), np.nan)
     if np.isnan(values).all():
         return values, {}
-    lowest, centre, typical, highest = np.nanquantile(values, [0.0005, 0.05, 0.4, 0.998])
+    shares = [0.0005, 0.05, 0.4, 0.7, 0.998]
+    lowest, centre, typical, high, highest = np.nanquantile(values, shares)
+    if high > lowest:  # a penalty of 1e308 would use up every shade
+        highest = min(highest, high + 100 * (high - lowest))
     scale = max(typical - centre, (centre - lowest) / 30) or highest - lowest
     if scale == 0:
         return np.where(np.isnan(values), np.nan, 0.5), {0.5: number(centre)}
@@ -134,3 +137,15 @@ def place_on_chart(
     if f.dim == 1:
         return x[..., 0], f.sign * energy
     return x[..., cut.across], x[..., cut.up]
+
+
+def deepest_well(f: sa.Landscape) -> tuple[float, float] | None:
+    """On a curve with one known minimum and other wells: from the ridge before it to the next."""
+    if f.dim > 1 or len(f.minima) != 1:
+        return None
+    x = np.linspace(*f.bounds[0], _CURVE_POINTS)
+    rising = np.diff(f.energies(x[:, None])) > 0
+    ridges = x[1:-1][rising[:-1] & ~rising[1:]]
+    edges = np.concatenate([x[:1], ridges, x[-1:]])
+    after = int(np.searchsorted(edges, f.minima[0][0]))
+    return (float(edges[after - 1]), float(edges[after])) if len(ridges) else None

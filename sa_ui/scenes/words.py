@@ -26,7 +26,9 @@ def power_of_ten(exponent: float) -> str:
     """A count too large for a float, from its base-10 logarithm."""
     if exponent < 9:
         return f"{10**exponent:,.0f}"
-    return f"10^{number(exponent)}" if math.isfinite(exponent) else "more than 10^(10^300)"
+    if exponent < 1e9:
+        return "over 10" + str(int(exponent)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"10^({number(exponent)})" if math.isfinite(exponent) else "over 10^(1e300)"
 
 
 def problem_title(settings: Settings, problem: sa.Landscape | sa.Cities) -> str:
@@ -34,7 +36,7 @@ def problem_title(settings: Settings, problem: sa.Landscape | sa.Cities) -> str:
         count = f"{len(problem):,} cities" if len(problem) > 1 else "1 city"
         return f"{problem.title}: {count}" if problem.title else count
     entry = GALLERY.get(settings.landscape)
-    return entry.title if entry else "Your formula"
+    return entry.title if entry else "Formula"
 
 
 def equation(f: sa.Landscape) -> str:

@@ -64,8 +64,8 @@ _DECAYS = (*even_stops(0.1, 0.45, 0.05), *even_stops(0.5, 0.99, 0.01), 0.995, 0.
 # fmt: off
 LANDSCAPE = (
     Choice("landscape", "Landscape", "The function to minimise. Its value is called the energy.",
-           "ackley", options={id: entry.title for id, entry in GALLERY.items()}
-           | {"custom": "Your own formula"}),
+           "ackley", options={"custom": "Your own formula"}
+           | {id: entry.title for id, entry in GALLERY.items()}),
     Formula("formula", "Formula", "Type maths, or paste Python, MATLAB, R or LaTeX.",
             "x^2 + 4 sin(2x)", applies=_typed),
     Numbers("low", "From", "The box's lower edge.", (-10.0,), applies=_typed),
@@ -160,6 +160,9 @@ SAMPLING = (
                     "density": "Sample a density", "rules": "Break the rules"}),
     Number("temperature", "Temperature T", "Hot is nearly flat. Cold is a spike on the minimum.",
            1.0, low=1e-300, high=1e305, stops=_around("temperature", 1000, 100),
+           applies=_when("view", "hold", "rules")),
+    Number("chain_width", "Step width", "How far a proposed move reaches, in the units of x.",
+           1.0, above=0, high=1e155, stops=_around("side", 2000, 10),
            applies=_when("view", "hold", "rules")),
     Number("samples", "Steps", "Every step is a sample, the rejected ones too.", 40_000, low=100,
            high=500_000, whole=True, stops=_whole_stops(100, 500_000), applies=_one_chain),

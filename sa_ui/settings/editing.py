@@ -28,8 +28,11 @@ def edited(before: Settings, last_good: Settings, changes: dict[str, Any]) -> Se
         after = after.but(points=tuple(np.round(shown, 1).ravel().tolist()))
     if changes.keys() & RESHAPING:
         after = _follow_problem(after, last_good, changes)
+    if "width" in changes and after.width != after.usual.get("width"):
+        # A width that the viewer chose carries over to the sampling page.
+        after = after.but(chain_width=after.width)
     if "measure" in changes:
-        in_energy = rounded(after.usual["t0"] / 200)
+        in_energy = after.usual.get("margin", rounded(after.usual["t0"] / 200))
         margins = {"energy": in_energy, "percent": 2.0, "distance": after.usual.get("basin", 0.5)}
         after = after.but(within=margins[after.measure])
     for axis in ("map_x", "map_y"):

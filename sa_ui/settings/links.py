@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from sa_engine.errors import InputError
 from sa_ui.settings.catalogue import SETTINGS, page_ids
 from sa_ui.settings.editing import edited
-from sa_ui.settings.kinds import Formula
+from sa_ui.settings.kinds import Formula, Number
 from sa_ui.settings.problems import reading_of
 from sa_ui.settings.values import Settings
 
@@ -72,9 +72,20 @@ def read_link(page: str, parameters: Mapping[str, str]) -> tuple[Settings, list[
     return settings, notices[:10]
 
 
+def step_in(parameters: Mapping[str, str]) -> int | None:
+    """The step at which a link opens, paused."""
+    step = Number("step", "", "", None, low=0, high=2**53, whole=True, optional=True)
+    value = step.parse(parameters.get("step", ""))
+    return None if value is None else int(value)
+
+
 def _with_given(settings: Settings, given: dict[str, Any]) -> Settings:
     settings = settings.but(**given).tuned()
-    leading: dict[str, Any] = {id: given[id] for id in ("map_x", "map_y", "measure") if id in given}
+    leading: dict[str, Any] = {
+        id: given[id] for id in ("map_x", "map_y", "measure", "width") if id in given
+    }
+    if settings.view in ("crowd", "density"):  # there, a width says nothing of the held chain's
+        leading.pop("width", None)
     return edited(settings, settings, leading).but(**given)
 
 

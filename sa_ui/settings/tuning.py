@@ -7,6 +7,7 @@ import numpy as np
 
 import sa_engine as sa
 from sa_engine.gallery import GALLERY
+from sa_engine.suggest import low_ground_relief, probe
 from sa_ui.cache import cached
 from sa_ui.settings.catalogue import LETTERS, PER_METHOD
 from sa_ui.settings.problems import problem_of
@@ -74,7 +75,10 @@ def _usual(problem: sa.Landscape | sa.Cities, name: str | None) -> Mapping[str, 
         values |= {"runs": 40, "cell_runs": 10, "cells": 8}
     else:
         values |= {"side": float(problem.sides.max()), "dim": problem.dim, "map_y": "width"}
-        values |= {"measure": "energy", "within": rounded(t0 / 200)}
+        probes = probe(problem)
+        margin = np.clip(low_ground_relief(probes) / 50 or t0, t0 / 1e8, t0 / 200)
+        values |= {"measure": "energy", "within": rounded(margin), "margin": rounded(margin)}
+        values["chain_width"] = _mixing_width(problem, probes, values["temperature"])
         values["basin"] = entry.basin if entry else rounded(values["side"] / 20)
     values["map_x"] = "t0"
     for axis in "xy":
@@ -82,6 +86,15 @@ def _usual(problem: sa.Landscape | sa.Cities, name: str | None) -> Mapping[str, 
             values[f"map_{axis}"], values
         )
     return values
+
+
+def _mixing_width(f: sa.Landscape, probes: sa.Trace, temperature: float) -> float:
+    """Sampling wants far wider steps than annealing: 2.4 of the target's standard deviations."""
+    with np.errstate(over="ignore"):
+        weights = np.exp((probes.energy.min() - probes.energy) / temperature)
+    centre = np.average(probes.x, 0, weights)
+    spread = np.sqrt(np.average((probes.x - centre) ** 2, 0, weights).mean())
+    return rounded(np.clip(2.4 * spread / np.sqrt(f.dim), f.sides.max() / 50, f.sides.max() / 3))
 
 
 def map_range(parameter: str, usual: Mapping[str, Any]) -> tuple[float, float]:

@@ -131,7 +131,7 @@ def test_a_lecturers_own_lesson_stays_text(open_app):
     own = own.replace("One Metropolis decision", "Mine").replace(
         "intro:", "intro: **<i>x</i>** ![a](//example.com/a) www.example.com $x$"
     )
-    app.press("Own")
+    app.press("Load")
     files = {"mine.lesson": own, "broken.lesson": "format: 1\ntitel: x"}
     app.page.locator("input[type=file]").set_input_files(
         [

@@ -226,7 +226,7 @@ export function drawCurtain(pen, column, now) {
   const [before, after, share] = now.between(column);
   const [x] = pixel(pen, before + share * (after - before), 0);
   const { context } = pen;
-  context.globalAlpha = 0.72;
+  context.globalAlpha = 0.64;
   context.fillStyle = pen.palette.paper;
   context.fillRect(x, pen.top, pen.left + pen.width - x, pen.height);
   context.globalAlpha = 1;

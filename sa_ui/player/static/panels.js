@@ -22,7 +22,8 @@ function describe(now, words) {
   const proposed = before + change;
   const possible = Number.isFinite(change);
   const [oldEnergy, newEnergy] = distinctTexts(before, proposed, 4);
-  const [threshold, alpha] = distinctTexts(at("threshold"), at("alpha"), 2);
+  const nearlyOne = [at("threshold"), at("alpha")].some((value) => value > 0.99 && value < 1);
+  const [threshold, alpha] = distinctTexts(at("threshold"), at("alpha"), nearlyOne ? 4 : 2);
   const slope = change
     ? `${change > 0 ? words.up : words.down} by ${numberText(Math.abs(change), 2)}`
     : "level";

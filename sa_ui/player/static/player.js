@@ -92,6 +92,8 @@ export class Player {
       chart.destroy();
       this.charts.delete(id);
     }
+    // On a phone, charts without axes go two to a row.
+    const bare = scene.charts.filter(({ figure }) => figure.layout.xaxis?.visible === false);
     scene.charts.forEach((spec, place) => {
       const chart = this.charts.get(spec.id) ?? new ChartView(this.host);
       this.charts.set(spec.id, chart);
@@ -99,9 +101,7 @@ export class Player {
         this.grid.insertBefore(chart.root, this.grid.children[place] ?? null);
       const tall = scene.grid.filter((row) => row.split(" ").includes(spec.id)).length > 1;
       chart.root.classList.toggle("al-tall", tall || scene.grid.length === 1);
-      // On a phone, thumbnails go two to a row.
-      const { xaxis, yaxis } = spec.figure.layout;
-      chart.root.classList.toggle("al-small", !tall && xaxis?.visible === false && !yaxis.visible);
+      chart.root.classList.toggle("al-small", bare.length > 1 && bare.includes(spec));
       chart.show(spec, palette, this.large ? LARGE : 1);
     });
     setText(this.facts, scene.facts);
