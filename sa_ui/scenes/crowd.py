@@ -49,13 +49,13 @@ class _Crowd(Experiment[Runs]):
         # T = 0 has no density, so the exact side stops at a temperature just above it.
         self.temperatures = np.maximum(epochs.temperatures[self.levels], 1e-300)
         self.ends = np.append(0, epochs.ends)
-        times = np.linspace(0, len(epochs.ends), min(200, _FRAME_VALUES // walkers))
+        times = np.linspace(0, len(epochs.ends), min(151, _FRAME_VALUES // walkers))
         steps = np.interp(np.append(times, self.levels + 1), np.arange(len(self.ends)), self.ends)
         self.steps = np.unique(np.maximum(1, np.rint(steps)).astype(np.int64))
 
     def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
         self.batch = Batch(self.setup, self.seeds, self.steps, halt=halt)
-        yield [self._integrate, *(partial(self.batch.work, runs) for runs in self.batch.tasks())]
+        yield [self._integrate, *(partial(self.batch.work, runs) for runs in self.batch.tasks(at_least=40))]
 
     def _integrate(self) -> None:
         f = self.setup.problem

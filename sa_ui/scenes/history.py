@@ -156,7 +156,8 @@ def schedule_warnings(settings: Settings, setup: Setup) -> tuple[str, ...]:
         warnings.append(
             f"This schedule has {count_text(asked.total_steps)} steps. The page plays up to its "
             f"limit of {played.total_steps:,}, which falls in epoch "
-            f"{len(played.all_epochs.ends) - 1:,} of {asked.epochs:,}. Lower the epochs or the growth."
+            f"{len(played.all_epochs.ends) - 1:,} of {asked.epochs:,}. "
+            "Lower the epochs or the growth."
         )
     if asked.cooling == "logarithmic" and asked.t0 > 0:
         last = asked.t0 * asked.decay ** (asked.epochs - 1)

@@ -44,7 +44,7 @@ def suggested_values(problem: sa.Landscape | sa.Cities) -> dict[str, Any]:
     if isinstance(problem, sa.Cities):
         steps, values = int(np.clip(100 * len(problem) ** 2, 5000, 20_000_000)), {}
     else:
-        steps, proposal = 20_000 if problem.dim <= 2 else 100_000, problem.default_proposal()
+        steps, proposal = 12_000 if problem.dim <= 2 else 100_000, problem.default_proposal()
         values = {
             id: getattr(proposal, id) for id in ("width", "one_at_a_time", "scaling", "fit_box")
         }
