@@ -27,8 +27,7 @@ def in_the_pool(link: dict[str, str]) -> tuple[float, float]:
     job = jobs.submit("", work.experiment, lambda done: Ready.of(work.present(done)))
     while not job.finished.wait(0.02):
         job.watch()
-        if first is None and (rough := job.experiment.preview()) is not None:
-            job.finish(rough)
+        if first is None and job.preview() is not None:
             first = time.perf_counter() - start
     job.result()
     last = time.perf_counter() - start

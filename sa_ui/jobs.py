@@ -20,7 +20,8 @@ _ABANDONED_AFTER = 3.0  # seconds with nobody watching: the tab has closed or mo
 
 class Job:
     def __init__(self, key: object, experiment: Experiment, finish: Callable[[Any], Any]) -> None:
-        self.key, self.experiment, self.finish = key, experiment, finish
+        self.key, self.has_preview = key, experiment.has_preview
+        self._work: tuple[Experiment, Callable[[Any], Any]] | None = (experiment, finish)
         self.halt = new_halt()
         self.finished = threading.Event()
         self.progress = 0.0
@@ -51,10 +52,27 @@ class Job:
     def result(self) -> Any:
         if self.error is not None:
             raise self.error
+        if self._outcome is None:
+            raise InputError("The work was stopped. Change a setting to start it again.")
         return self._outcome
 
+    def preview(self) -> Any:
+        """A rough result while it runs, or None."""
+        if (work := self._work) is None or (rough := work[0].preview()) is None:
+            return None
+        return work[1](rough)
+
     def run(self) -> None:
-        for tasks in self.experiment.stages(self.halt):
+        try:
+            if self._work is not None and not self.cancelled:
+                self._run(*self._work)
+        except Exception as error:  # handed to the viewer's own thread
+            if not self.cancelled:
+                self.error = error
+        self._work = None  # a viewer keeps their job, but only its result is small
+
+    def _run(self, experiment: Experiment, finish: Callable[[Any], Any]) -> None:
+        for tasks in experiment.stages(self.halt):
             futures = [_workers.submit(self._unless_cancelled, task) for task in tasks]
             for done, future in enumerate(futures, start=1):
                 while not wait([future], timeout=0.25).done:
@@ -66,7 +84,7 @@ class Job:
                 self.progress = max(self.progress, done / len(futures))
             if self.cancelled:
                 return
-        self._outcome = self.finish(self.experiment.outcome())
+        self._outcome = finish(experiment.outcome())
 
     def _unless_cancelled(self, task: Task) -> None:
         if not self.cancelled:
@@ -98,13 +116,7 @@ def submit(
 
 
 def _take_turn(job: Job) -> None:
-    try:
-        if not job.cancelled:
-            job.run()
-    except Exception as error:  # handed to the viewer's own thread
-        if not job.cancelled:
-            job.error = error
-    finally:
-        with _guard:
-            _queue.remove(job)
-        job.finished.set()
+    job.run()
+    with _guard:
+        _queue.remove(job)
+    job.finished.set()

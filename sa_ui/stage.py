@@ -136,8 +136,7 @@ def _ready(page: str, settings: Settings) -> Ready | None:
     if job.finished.is_set():
         return views.once(key, job.result)
     state.waiting = True
-    rough = job.experiment.preview()
-    return None if rough is None else job.finish(rough)
+    return job.preview()
 
 
 @st.fragment(run_every=0.25)
@@ -146,9 +145,7 @@ def _watch_job(since: float) -> None:
     job = session.current().job
     if job is None or not session.current().waiting:
         return
-    sharper = (
-        job.experiment.has_preview and job.progress and time.monotonic() > since + _PREVIEW_EVERY
-    )
+    sharper = job.has_preview and job.progress and time.monotonic() > since + _PREVIEW_EVERY
     # Someone ahead in the queue may have had the same link.
     if job.finished.is_set() or job.cancelled or sharper or views.recall(job.key) is not None:
         st.rerun()

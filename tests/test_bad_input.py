@@ -1,13 +1,17 @@
 """Seeded random and extreme values in every link parameter and widget. Nothing may crash."""
 
 import random
+import re
+import tracemalloc
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from sa_engine import InputError
+from sa_engine.tours.files import parse_cities
 from sa_ui.scenes.catalogue import work_for
+from sa_ui.scenes.stand_in import stand_in_for
 from sa_ui.settings.catalogue import SETTINGS, page_ids
 from sa_ui.settings.kinds import Choice, Flag, Formula
 from sa_ui.settings.links import PATHS, link_parameters, read_link
@@ -46,6 +50,16 @@ QUICK = {
     "length": "4",
     "count": "9",
 }
+
+
+@pytest.fixture(autouse=True)
+def memory_cap():
+    """pyproject.toml caps the time."""
+    tracemalloc.start()
+    yield
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 500e6
 
 
 def random_text(rng, id):
@@ -123,3 +137,46 @@ def test_any_text_in_any_widget_loses_no_other_setting(page, monkeypatch):
         app.run()
         assert not app.exception, (id, widget.value)
         assert app.session_state["session"].settings.seed == 4242
+
+
+UPLOADS = [
+    "name;x;y\nA;0;0\nB;3,5;0\nC;3;4\nD;1;9\nE;7;7\n",
+    "lat,lon\n59.9,10.7\n48.9,2.35\n41.9,12.5\n40.4,-3.7\n",
+    "TYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\n"
+    "EDGE_WEIGHT_SECTION\n3 4 2 7 4 6\n",
+]
+
+
+def test_any_upload_gives_a_tour_or_a_message():
+    rng, shown = random.Random(1), 0
+    for _ in range(300):
+        text = rng.choice(UPLOADS)
+        number = rng.choice(list(re.finditer(r"\d+", text)))
+        text = text[: number.start()] + rng.choice(NUMBERS + JUNK) + text[number.end() :]
+        print(repr(text))  # shown only when it fails
+        try:
+            cities = parse_cities(text.encode())
+            work_for(
+                "salesman", read_link("salesman", {})[0].but(cities="file", file=cities).tuned()
+            ).ready()
+            shown += 1
+        except InputError as error:
+            assert len(str(error)) > 15
+    assert 50 < shown < 300
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "used"),
+    [
+        ("playground", {"formula": "sinn(x)"}, "formula = x^2"),
+        ("playground", {"formula": "x^2", "low": "20"}, "low = -10"),
+        ("playground", {"start": "99,0"}, "start = nothing"),
+        ("playground", {"landscape": "rosenbrock", "dim": "1"}, "dim = 2"),
+        ("sampling", {"burn_in": "400000"}, "burn_in = 200"),
+        ("salesman", {"cities": "file"}, "cities = random"),
+    ],
+)
+def test_a_link_that_cannot_run_gets_a_stand_in_that_keeps_the_rest(page, link, used):
+    settings, _ = read_link(page, link | {"t0": "37.5"})
+    stand_in, words = stand_in_for(page, settings, None)
+    assert used in " ".join(words.split()) and stand_in.t0 == 37.5

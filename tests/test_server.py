@@ -28,15 +28,18 @@ def test_jobs_take_turns_and_know_their_place():
     assert queued[3].place == 2
     gate.set()
     assert queued[3].finished.wait(10)
-    assert [job.result() for job in queued] == [0, None, 2, 3]
+    assert [queued[i].result() for i in (0, 2, 3)] == [0, 2, 3]
+    with pytest.raises(InputError, match="stopped"):
+        queued[1].result()
 
 
 @pytest.mark.parametrize("tab_closed", [False, True])
 def test_a_job_stops_when_cancelled_or_unwatched_and_shows_a_rough_map_first(
     tab_closed, monkeypatch
 ):
-    job = jobs.submit("map", work_for("compare", LONG_MAP).experiment)
-    while (rough := job.experiment.preview()) is None:
+    experiment = work_for("compare", LONG_MAP).experiment
+    job = jobs.submit("map", experiment)
+    while (rough := job.preview()) is None:
         job.watch()
         time.sleep(0.01)
     assert np.isfinite(rough.success).all() and not rough.done.all()
@@ -45,7 +48,7 @@ def test_a_job_stops_when_cancelled_or_unwatched_and_shows_a_rough_map_first(
     else:
         job.cancel()
     assert job.finished.wait(10)
-    assert len(job.experiment.cells) < 72
+    assert len(experiment.cells) < 72
 
 
 def test_a_job_past_the_limit_is_refused_before_it_starts():

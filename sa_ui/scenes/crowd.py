@@ -55,7 +55,10 @@ class _Crowd(Experiment[Runs]):
 
     def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
         self.batch = Batch(self.setup, self.seeds, self.steps, halt=halt)
-        yield [self._integrate, *(partial(self.batch.work, runs) for runs in self.batch.tasks(at_least=40))]
+        yield [
+            self._integrate,
+            *(partial(self.batch.work, runs) for runs in self.batch.tasks(at_least=40)),
+        ]
 
     def _integrate(self) -> None:
         f = self.setup.problem

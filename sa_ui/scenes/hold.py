@@ -72,50 +72,45 @@ def hold_work(settings: Settings) -> Work:
     return Work(SingleTask(cost, partial(_view, flat, flat is not settings, setup)))
 
 
-def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -> View:
+def _sample(settings: Settings, setup: Setup, halt: np.ndarray) -> _Sampled:
     f = setup.problem
     assert isinstance(f, sa.Landscape)
-    starts = [setup.start, *dispersed_starts(f)]
     runs = [
         path_of(replace(setup, start=start), (settings.seed + i) % 2**53, halt)
-        for i, start in enumerate(starts)
+        for i, start in enumerate([setup.start, *dispersed_starts(f)])
     ]
-    temperature = setup.schedule.first_temperature
-    target = sa.boltzmann(f, temperature, [chain.result().best_x for _, chain in runs])
-    frame_steps = np.linspace(0, 1, _FRAMES) ** 2 * settings.samples
-    survey = Survey(
-        setup, settings.seed, halt, np.unique(np.ceil(frame_steps[1:]).astype(np.int64))
-    )
-    sampled = _Sampled(
-        survey, f, target, [path for path, _ in runs], settings.burn_in, settings.zoom
-    )
+    bests = [chain.result().best_x for _, chain in runs]
+    target = sa.boltzmann(f, setup.schedule.first_temperature, hints=bests)
+    frame_steps = np.ceil(np.linspace(0, 1, _FRAMES)[1:] ** 2 * settings.samples)
+    survey = Survey(setup, settings.seed, halt, np.unique(frame_steps.astype(np.int64)))
+    paths = [path for path, _ in runs]
+    return _Sampled(survey, f, target, paths, settings.burn_in, settings.zoom)
 
-    yardstick = Yardstick(target)
-    frames = _columns(survey, survey.frames)
-    frames["taken"], frames["distance"] = (
-        sampled.taken,
-        yardstick.distances(sampled.samples(), sampled.taken),
-    )
-    chains = 4 if settings.overlay else 1
+
+def _charts(
+    sampled: _Sampled, chains: int, frames: Columns
+) -> tuple[tuple[Chart, ...], tuple[str, ...]]:
+    """The charts and their grid. They add the columns that they need to `frames`."""
+    f = sampled.f
     histograms = [_histogram_chart(sampled, axis, chains, frames) for axis in range(f.dim)]
     progress = (_trace_chart(sampled, chains), _distance_chart(sampled, frames["distance"]))
-    if f.dim == 1:
-        energy = replace(
-            terrain(f),
-            title="Energy",
-            x=sampled.axis(0),
-            y=_energy_axis(sampled),
-            marks=_walker(survey),
-        )
-        charts = (*histograms, energy, *progress)
-        grid: tuple[str, ...] = ("marginal0 trace",) * 3 + (
-            "marginal0 distance",
-            *("landscape distance",) * 2,
-        )
-    else:
-        charts = (_joint_chart(sampled, frames), *histograms, *progress)
+    if f.dim == 2:
         grid = ("joint joint marginal0 marginal1", "joint joint trace distance")
+        return (_joint_chart(sampled, frames), *histograms, *progress), grid
+    energy = replace(terrain(f), title="Energy", marks=_walker(sampled.survey))
+    energy = replace(energy, x=sampled.axis(0), y=_energy_axis(sampled))
+    rows = ("marginal0 trace",) * 3 + ("marginal0 distance",) + ("landscape distance",) * 2
+    return (*histograms, energy, *progress), rows
 
+
+def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -> View:
+    sampled = _sample(settings, setup, halt)
+    f, survey, target = sampled.f, sampled.survey, sampled.target
+    temperature, yardstick = target.temperature, Yardstick(target)
+    frames = _columns(survey, survey.frames)
+    frames["taken"] = sampled.taken
+    frames["distance"] = yardstick.distances(sampled.samples(), sampled.taken)
+    charts, grid = _charts(sampled, 4 if settings.overlay else 1, frames)
     title = "Your density" if settings.view == "density" else problem_title(settings, f)
     ending = _ending(settings, sampled, yardstick, frames["distance"][-1])
     scene = Scene(

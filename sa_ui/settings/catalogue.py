@@ -66,7 +66,8 @@ LANDSCAPE = (
     Choice("landscape", "Landscape", "The function to minimise. Its value is called the energy.",
            "ackley", options={"custom": "Your own formula"}
            | {id: entry.title for id, entry in GALLERY.items()}),
-    Formula("formula", "Formula", "Type maths, or paste Python, MATLAB, R or LaTeX.",
+    Formula("formula", "Formula", "Type maths, or paste Python, MATLAB, R or LaTeX. For code of "
+            "several lines, open “Dimensions, start and formula”.",
             "x^2 + 4 sin(2x)", applies=_typed),
     Numbers("low", "From", "The box's lower edge.", (-10.0,), applies=_typed),
     Numbers("high", "To", "The box's upper edge.", (10.0,), applies=_typed),
