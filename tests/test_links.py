@@ -117,6 +117,12 @@ def test_a_bad_value_is_named_and_the_others_are_kept(bad):
     assert (settings.landscape, settings.t0) == ("rastrigin", 1000)
 
 
+def test_mending_a_links_formula_keeps_its_other_values():
+    _, broken, _ = follow("/?formula=sinn(x)&decay=0.5")
+    mended = edited(broken, broken, {"formula": "sin(x)"})
+    assert (mended.decay, mended.proposal) == (0.5, "cauchy")
+
+
 def test_a_new_formula_keeps_what_the_viewer_set_and_resuggests_the_rest():
     _, before, _ = follow("/?formula=x^2&decay=0.5")
     broken = edited(before, before, {"formula": "1e6 x^"})

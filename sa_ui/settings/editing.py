@@ -58,7 +58,9 @@ def _follow_problem(after: Settings, last_good: Settings, changes: dict[str, Any
     untouched = {
         id: value
         for id, value in after.usual.items()
-        if id in SETTINGS and id != "dim" and after[id] == last_good.usual.get(id, after[id])
+        if id in SETTINGS
+        and id != "dim"
+        and after[id] == last_good.usual.get(id, SETTINGS[id].default)
     }
     if after.measure == "distance" and after.landscape == "custom":
         untouched |= {id: after.usual[id] for id in ("measure", "within")}
