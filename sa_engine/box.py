@@ -15,11 +15,12 @@ _LARGEST_BOUND = 1e150  # so that squared distances stay finite
 Bounds = tuple[tuple[float, float], ...]
 
 
-def _as_array(value: Any, complaint: str) -> np.ndarray:
+def _as_array(value: Any) -> np.ndarray:
+    """Empty when it is not numbers, which the caller's check of the shape then reports."""
     try:
-        return np.array(value, np.float64)
+        return np.array(value, np.float64, ndmin=1)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(complaint) from None
+        return np.empty(0)
 
 
 def axes_in(bounds: Any) -> int | None:
@@ -29,10 +30,9 @@ def axes_in(bounds: Any) -> int | None:
 
 
 def _pairs(bounds: Any) -> np.ndarray:
-    complaint = f"bounds must be (low, high), or one such pair per axis, not {bounds!r}."
-    pairs = _as_array(bounds, complaint)
+    pairs = _as_array(bounds)
     if pairs.ndim not in (1, 2) or pairs.shape[-1] != 2:
-        raise InputError(complaint)
+        raise InputError(f"bounds must be (low, high), or one such pair per axis, not {bounds!r}.")
     return pairs
 
 
@@ -72,10 +72,9 @@ class BoxProblem(Problem):
         )
 
     def point(self, value: Any, name: str) -> np.ndarray:
-        complaint = f"{name} must be {self.dim} number(s), one per axis, not {value!r}."
-        point = np.atleast_1d(_as_array(value, complaint))
+        point = _as_array(value)
         if point.shape != (self.dim,):
-            raise InputError(complaint)
+            raise InputError(f"{name} must be {self.dim} number(s), one per axis, not {value!r}.")
         return point
 
     def checked_start(self, start: Any) -> np.ndarray:

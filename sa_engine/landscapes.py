@@ -51,7 +51,9 @@ class Landscape(BoxProblem):
         points = np.asarray(points, np.float64)
         if points.shape[-1:] != (self.dim,):
             raise InputError(f"Each point needs {self.dim} coordinate(s), along the last axis.")
-        rows = np.require(points.reshape(-1, self.dim), requirements=["C", "W"])
+        rows = points.reshape(-1, self.dim)
+        if not rows.flags["CARRAY"]:  # another layout would need another compile
+            rows = rows.copy()
         values = np.empty(len(rows))
         evaluate_points(self.program, self.program.initial_registers.copy(), rows, values)
         return values.reshape(points.shape[:-1])
