@@ -44,6 +44,13 @@ class Session:
     changed_at: float = -math.inf
     address: Callable[[], tuple[str, dict[str, str]]] = lambda: ("", {})  # the link as it should be
 
+    def lay_desk(self, problem: str, page: str) -> Desk:
+        """The desk for this kind of problem, with the usual settings if it is new."""
+        if problem not in self.desks:
+            first = first_settings(page, problem).tuned()
+            self.desks[problem] = Desk(first.but(present=self.presenting))
+        return self.desks[problem]
+
     def write_link(self) -> None:
         self.link = _, parameters = self.address()
         if st.query_params.to_dict() != parameters:
@@ -90,9 +97,7 @@ def open_page(page: str) -> Settings:
             session.compared = settings.problem
     usual_desk = "cities" if page == "salesman" else "landscape"
     session.desk_name = session.compared if page == "compare" else usual_desk
-    if session.desk_name not in session.desks:
-        first = first_settings(page, session.desk_name).tuned()
-        session.desks[session.desk_name] = Desk(first.but(present=session.presenting))
+    session.lay_desk(session.desk_name, page)
     session.address = lambda: (page, link_parameters(page, session.settings))
     return session.settings
 
@@ -117,6 +122,8 @@ def change(**changes: Any) -> None:
             other.settings = other.settings.but(present=changes["present"])
     if "problem" in changes:
         session.compared = changes["problem"]
+        other = session.lay_desk(session.compared, session.page)
+        other.settings = other.settings.but(experiment=session.settings.experiment)
         return
     desk = session.desk
     desk.settings = edited(desk.settings, desk.latest_good or desk.settings, changes)

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PAGES = ["/", "/sampling", "/compare", "/salesman", "/lessons?lesson=decision&stage=1"]
+PAGES = ["/", "/sampling", "/compare", "/salesman", "/lessons?lesson=decision&stage=1&step=300"]
 
 
 @pytest.mark.parametrize("path", PAGES)

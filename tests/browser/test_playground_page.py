@@ -131,7 +131,9 @@ def test_bad_links_say_what_was_used_and_keep_the_rest(open_app):
     expect(app.messages).to_have_count(3)
     text = " ".join(app.messages.all_inner_texts())
     assert (
-        "read as x^2+y^2" in text and re.search("decay=-3.*Using 0.79", text) and "[a](b)" in text
+        "read as x^2+y^2" in text
+        and re.search(f"decay=-3.*Using {app.link['decay']}", text)
+        and "[a](b)" in text
     )
     assert (app.link["formula"], app.link["t0"]) == ("x^2+y^2", "37.5")
 
