@@ -51,20 +51,23 @@ def _warm_up() -> None:
         sa.run_many(problem, sa.Greedy(1), runs=1, workers=1)
 
 
-def _open_browser() -> None:
-    """Streamlit does this for plain scripts, but not for an app with routes."""
-    address = config.get_option("server.address")
-    host = "localhost" if address in (None, "0.0.0.0", "::") else address
-    url = f"http://{host}:{config.get_option('server.port')}/{config.get_option('server.baseUrlPath')}"
-    threading.Timer(0.2, webbrowser.open, [url]).start()
+def _greet() -> None:
+    """Print the address and open it. Streamlit opens no browser for an app with routes."""
+    address, port = config.get_option("server.address"), config.get_option("server.port")
+    everywhere = address in (None, "0.0.0.0", "::")
+    path = config.get_option("server.baseUrlPath").strip("/")
+    url = f"http://{'localhost' if everywhere else address}:{port}/{path}"
+    others = f", and on port {port} of this machine's network address" * everywhere
+    print(f"Anneal Lab is at {url}{others}", flush=True)
+    if not config.get_option("server.headless"):
+        threading.Timer(0.2, webbrowser.open, [url]).start()
 
 
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     # Faced with an unknown origin, Streamlit asks an outside host for this machine's address.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-    if not config.get_option("server.headless"):
-        _open_browser()
+    _greet()
     threading.Thread(target=_warm_up, daemon=True).start()
     threading.Thread(target=compressed, args=(FILES["plotly.min.js"],), daemon=True).start()
     yield

@@ -29,6 +29,7 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
     with Server(COMMAND, {"PYTHONPATH": str(installed)}, tmp_path) as server:
         # The server's very first request is a deep link.
         app = visit(f"{server.url}/salesman?count=17")
+        assert f"Anneal Lab is at {server.url}/" in server.log
         sockets = psutil.Process(server.process.pid).net_connections()
         assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
         pages = {
