@@ -114,6 +114,7 @@ def test_a_typed_formula_and_a_wrong_one(open_app):
         app.type("Epochs", "33")
     with app.new_picture():
         app.type("Formula", "1000 (x - 1)^2 + 1000 y^2")
+    expect(app.page).to_have_url(re.compile("formula=1000"))
     assert float(app.link["t0"]) > 1000 and app.link["epochs"] == "33"
     expect(app.page.locator(".st-key-title .katex")).to_contain_text("1000")
     ending = app.ending()
@@ -144,6 +145,7 @@ def test_the_textbooks_thousand_epochs_play_in_part_and_any_step_can_be_seen(ope
     expect(app.facts).to_contain_text("11,638 steps")
     app.type("Epochs", "1000")
     expect(app.messages).to_contain_text(re.compile(r"2\.5e43 steps.*5,000,000.*epoch 113"))
+    expect(app.player).to_contain_text("of 5,000,000")
     app.go_to(777_777)
     schedule = sa.Schedule(epochs=1000, max_steps=777_778)
     trace = sa.run(sa.landscape("rastrigin"), schedule, proposal=sa.Gaussian(0.25), seed=1)
