@@ -78,9 +78,14 @@ export class Transport {
       inputmode: "numeric",
       "aria-label": "Go to step",
     });
-    this.stepBox.onfocus = () => player.pause();
+    this.shownStep = -1;
+    this.stepBox.onfocus = () => {
+      player.pause();
+      this.stepBox.select(); // pausing rewrites the number, which drops the selection
+    };
     this.stepBox.onchange = () => {
       const step = Number(this.stepBox.value.replace(/[,\s]/g, ""));
+      this.shownStep = -1;
       player.inspect((now) => Number.isFinite(step) && now.goTo(step));
     };
     this.total = element("span");
@@ -131,7 +136,8 @@ export class Transport {
       this.toggle.replaceChildren(icon(this.player.playing ? "pause" : "play"));
     }
     this.scrubber.valueAsNumber = Math.round(1000 * now.progress);
-    this.stepBox.value = countText(now.step);
+    if (now.step !== this.shownStep) this.stepBox.value = countText(now.step); // spares any typing
+    this.shownStep = now.step;
     const epoch = now.table.epoch ? `, epoch ${countText(now.table.epoch[now.row])}` : "";
     setText(this.total, ` of ${countText(now.lastStep)}${epoch}`);
   }
