@@ -18,6 +18,14 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.harness import Server
 
 LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
+STOPS_DRAGGED_OVER = 5
+ROUNDS = [  # viewers, map makers, seconds, and whether the viewers also drag
+    (60, 0, 45, False),
+    (60, 5, 45, False),
+    (200, 0, 60, False),
+    (60, 0, 45, True),
+    (200, 0, 60, True),
+]
 
 
 class Viewer:
@@ -65,7 +73,9 @@ class Viewer:
 
 
 class Hall:
-    def __init__(self, server: Server, seconds: float) -> None:
+    def __init__(self, server: Server, seconds: float, dragging: bool = False) -> None:
+        self.port, self.dragging = server.port, dragging
+        self.dragged_pictures = 0
         self.address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         self.end = time.monotonic() + seconds
         self.openings: list[float] = []
@@ -82,6 +92,20 @@ class Hall:
             ping_interval=None,
         )
 
+    async def _drag(self, query: str) -> None:
+        """Asks for pictures as the player does while a slider is held, until the server is busy."""
+        for _ in range(STOPS_DRAGGED_OVER):
+            link = urlencode(dict(parse_qsl(query)) | {"t0": random.uniform(1, 100)})
+            reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+            writer.write(f"GET /anneal-scenes/playground/t0?{link} HTTP/1.0\r\n\r\n".encode())
+            status = (await reader.read()).split(maxsplit=2)[1]
+            writer.close()
+            self.errors += status not in (b"200", b"202")
+            if status != b"200":
+                return
+            self.dragged_pictures += 1
+            await asyncio.sleep(0.08)
+
     async def student(self, number: int) -> None:
         """All open their link at once. Every fourth has a formula of their own."""
         rng = random.Random(number)
@@ -90,7 +114,8 @@ class Hall:
             viewer = Viewer(socket, "", urlencode(link))
             self.openings.append(await viewer.rerun())
             while time.monotonic() + (pause := rng.uniform(2, 5)) < self.end:
-                await asyncio.sleep(pause)
+                drag = [self._drag(viewer.query)] if self.dragging else []
+                await asyncio.gather(asyncio.sleep(pause), *drag)
                 t0, before = repr(random.uniform(1, 100)), viewer.picture
                 self.answers.append(await viewer.rerun(t0))
                 shown = dict(parse_qsl(viewer.query))
@@ -110,13 +135,14 @@ class Hall:
 
 
 async def lecture(
-    server: Server, students: int, map_makers: int, seconds: float
+    server: Server, students: int, map_makers: int, seconds: float, dragging: bool = False
 ) -> tuple[Hall, list[float]]:
-    hall, sizes = Hall(server, seconds), []
+    hall, sizes = Hall(server, seconds, dragging), []
 
     async def weigh() -> None:
         while time.monotonic() < hall.end:
-            sizes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+            main = psutil.Process(server.process.pid)
+            sizes.append(sum(each.memory_info().rss for each in (main, *main.children())) / 1e6)
             await asyncio.sleep(1)
 
     everyone = [*map(hall.student, range(students)), *(hall.map_maker() for _ in range(map_makers))]
@@ -127,19 +153,18 @@ async def lecture(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", action="store_true")
-    rounds = (
-        [(60, 0, 600)] if parser.parse_args().soak else [(60, 0, 45), (60, 5, 45), (200, 0, 60)]
-    )
+    rounds = [(60, 0, 600, False)] if parser.parse_args().soak else ROUNDS
     with Server() as server:
         asyncio.run(lecture(server, 4, 1, 8))  # loads the compiled engine
         alone = np.median(asyncio.run(lecture(server, 1, 0, 15))[0].answers)
         print(f"one viewer: {1000 * alone:.0f} ms")
-        for students, map_makers, seconds in rounds:
-            hall, sizes = asyncio.run(lecture(server, students, map_makers, seconds))
+        for students, map_makers, seconds, dragging in rounds:
+            hall, sizes = asyncio.run(lecture(server, students, map_makers, seconds, dragging))
             median, p95 = np.quantile(hall.answers, [0.5, 0.95])
             memory = " ".join(f"{max(part):.0f}" for part in np.array_split(sizes, 5))
             print(
                 f"{students} viewers, {map_makers} maps: all open in {max(hall.openings):.1f} s; "
+                f"{hall.dragged_pictures} pictures while dragging; "
                 f"{len(hall.answers)} moves, median {1e3 * median:.0f} ms, p95 {1e3 * p95:.0f} ms "
                 f"({p95 / alone:.1f} × alone); {hall.errors} errors; MB over time: {memory}"
             )

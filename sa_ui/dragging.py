@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from sa_engine.errors import InputError
+from sa_ui import turns
 from sa_ui.cache import views
 from sa_ui.scenes.catalogue import view_key, work_for
 from sa_ui.scenes.view import HEAVY
@@ -20,12 +21,12 @@ _turn = threading.Semaphore(1)  # a room full of dragging must not crowd out eve
 
 
 def serve_scene(request: Request) -> Response:
-    """No content means: wait for the slider to be let go."""
+    """204 means: wait for the slider to be let go. 202 means: busy, so ask again later."""
     page, link = request.path_params["page"], dict(request.query_params)
     if page not in PATHS or request.path_params["slider"] in RESHAPING:
         return Response(status_code=204)
-    if not _turn.acquire(timeout=0.05):
-        return Response(status_code=204)
+    if turns.in_line() > 1 or not _turn.acquire(timeout=0.02):
+        return Response(status_code=202)
     try:
         settings, notices = read_link(page, link)
         work = work_for(page, settings)

@@ -1,5 +1,7 @@
 """What the server does besides running pages."""
 
+import asyncio
+import functools
 import gc
 import threading
 import webbrowser
@@ -10,11 +12,24 @@ from typing import Any
 
 from starlette.middleware import Middleware
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import config, net_util
 
 from sa_ui.assets import FILES, QuickerFirstVisit, compressed, serve_asset
 
 engine_ready = threading.Event()
+_compiling = threading.Event()
+
+
+def _connect_when_ready(app: ASGIApp) -> ASGIApp:
+    """After a restart a page's controls wake on connecting, and must not before we can answer."""
+
+    async def waiting(scope: Scope, receive: Receive, send: Send) -> None:
+        while scope["type"] == "websocket" and not (engine_ready.is_set() or _compiling.is_set()):
+            await asyncio.sleep(0.01)
+        await app(scope, receive, send)
+
+    return waiting
 
 
 def _later(module: str, name: str) -> Callable[[Any], Any]:
@@ -22,7 +37,7 @@ def _later(module: str, name: str) -> Callable[[Any], Any]:
     return lambda request: getattr(import_module(module), name)(request)
 
 
-MIDDLEWARE = [Middleware(QuickerFirstVisit)]
+MIDDLEWARE = [Middleware(QuickerFirstVisit), Middleware(_connect_when_ready)]
 ROUTES = [
     Route("/{prefix:path}anneal-assets/{version}/{name}", serve_asset),
     Route("/{prefix:path}anneal-scenes/{page}/{slider}", _later("sa_ui.dragging", "serve_scene")),
@@ -41,6 +56,7 @@ def _warm_up() -> None:
         from sa_ui.settings.values import Settings
 
         if not any(CACHE_FOLDER.rglob("*.nbc")):
+            _compiling.set()
             print("First start: compiling the engine. Later starts skip this.", flush=True)
         ready_for("playground", Settings().tuned())
         gc.freeze()  # or every full collection would walk through all of Numba's objects
@@ -67,7 +83,10 @@ def _greet() -> None:
 async def lifespan(app: Any) -> AsyncIterator[None]:
     # Faced with an unknown origin, Streamlit asks an outside host for this machine's address.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    # Streamlit would search all its options for the theme a dozen times on each move of a slider.
+    vars(config).update(get_options_for_section=functools.cache(config.get_options_for_section))
     _greet()
     threading.Thread(target=_warm_up, daemon=True).start()
     threading.Thread(target=compressed, args=(FILES["plotly.min.js"],), daemon=True).start()
     yield
+    import_module("sa_ui.assistant").assistant.stop()

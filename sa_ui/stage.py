@@ -9,6 +9,7 @@ import streamlit as st
 
 from sa_engine.errors import InputError
 from sa_ui import jobs, session, toolbar
+from sa_ui.assistant import assistant
 from sa_ui.cache import views
 from sa_ui.player.mount import mount
 from sa_ui.scenes.catalogue import ready_for, view_key, work_for
@@ -17,7 +18,7 @@ from sa_ui.scenes.view import HEAVY, Ready, View
 from sa_ui.settings.links import link_query
 from sa_ui.settings.values import Settings
 from sa_ui.text import as_text, pointing_at
-from sa_ui.turns import my_turn
+from sa_ui.turns import let_next_go, my_turn
 from sa_ui.waiting import show_progress
 
 _PATIENCE = 1.0  # seconds to wait for a job before showing a progress bar instead
@@ -47,11 +48,12 @@ def _stage(
     if beside:
         charts, words = st.columns([3.3, 1], gap="medium")
         words.markdown(beside)
-    ready, settings = _ready_or_stand_in(charts.container(key="messages"))
+    heading = charts.container(key="heading")
+    ready, settings = _ready_or_stand_in(heading)
     if ready is not None:
         state.shown, view = (state.page, settings), ready.view
         formula = f" &ensp; ${view.latex}$" if view.latex else ""
-        charts.container(key="title").markdown(f"**{as_text(view.title)}**{formula}")
+        heading.markdown(f"**{as_text(view.title)}**{formula}")
         with charts if beside else nullcontext():
             _play(ready, settings, on_click)
         _show_more(ready)
@@ -124,6 +126,8 @@ def _ready(page: str, settings: Settings) -> Ready | None:
     if ready is not None:
         return ready
     if job is None:
+        if built := assistant.build(page, settings):
+            return views.once(key, lambda: built)
         work = work_for(page, settings)
         if work.experiment.cost <= HEAVY:
             return views.once(key, work.ready)
@@ -132,6 +136,7 @@ def _ready(page: str, settings: Settings) -> Ready | None:
             key, work.experiment, lambda done: Ready.of(work.present(done))
         )
         if job.place == 0:
+            let_next_go()
             job.finished.wait(_PATIENCE / 3 if work.experiment.has_preview else _PATIENCE)
     if job.finished.is_set():
         return views.once(key, job.result)

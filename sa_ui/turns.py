@@ -17,25 +17,38 @@ class _Ticket:
 
 
 _guard = threading.Lock()
-_last: list[_Ticket] = []
+_line: list[_Ticket] = []
 _thread = threading.local()
+
+
+def in_line() -> int:
+    """How many reruns are under way or waiting."""
+    return len(_line)
 
 
 @contextmanager
 def my_turn() -> Iterator[None]:
-    if getattr(_thread, "has_turn", False):
+    if getattr(_thread, "ticket", None):
         yield
         return
-    mine = _Ticket()
+    mine = _thread.ticket = _Ticket()
     with _guard:
-        ahead, _last[:] = _last.copy(), [mine]
+        ahead = _line[-1:]
+        _line.append(mine)
     for ticket in ahead:
         ticket.started.wait()
         ticket.done.wait(_LONGEST_TURN)
     mine.started.set()
-    _thread.has_turn = True
     try:
         yield
     finally:
-        _thread.has_turn = False
-        mine.done.set()
+        let_next_go()
+        _thread.ticket = None
+        with _guard:
+            _line.remove(mine)
+
+
+def let_next_go() -> None:
+    """End this thread's turn early, because it is about to wait for something else."""
+    if ticket := getattr(_thread, "ticket", None):
+        ticket.done.set()

@@ -1,17 +1,22 @@
 """Sharing one server: the queue, the cache, and the layers."""
 
+import multiprocessing
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from starlette.requests import Request
 
 from sa_engine import InputError
 from sa_engine.experiments.experiment import SingleTask
-from sa_ui import cache, jobs
+from sa_ui import cache, jobs, turns
+from sa_ui.assistant import Assistant
+from sa_ui.dragging import serve_scene
 from sa_ui.scenes.catalogue import ready_for, view_key, work_for
 from sa_ui.settings.links import read_link
 
@@ -99,6 +104,55 @@ def test_viewers_with_different_problems_never_share_a_view():
         2,
         4,
     ]
+
+
+@contextmanager
+def others_in_line(count):
+    leave = threading.Event()
+
+    def wait_in_line():
+        with turns.my_turn():
+            turns.let_next_go()
+            leave.wait(60)
+
+    with ThreadPoolExecutor(count) as room:
+        for _ in range(count):
+            room.submit(wait_in_line)
+        while turns.in_line() < count:
+            time.sleep(0.01)
+        try:
+            yield
+        finally:
+            leave.set()
+
+
+def test_the_assistant_builds_the_same_views_and_leaves_the_rest_to_the_server():
+    assistant, usual = Assistant(), read_link("playground", {})[0]
+    assert assistant.start().result(60)
+    assert assistant.build("playground", usual) is None  # nobody is waiting
+    with others_in_line(2):
+        for page, link in [
+            ("playground", {"formula": "x^2+sin(3y)", "length": "900", "growth": "1"}),
+            ("compare", {}),
+            ("salesman", {"count": "20"}),
+        ]:
+            settings = read_link(page, link)[0]
+            theirs, ours = assistant.build(page, settings), ready_for(page, settings)
+            assert theirs.scene == ours.scene
+            np.testing.assert_equal(theirs.window_at(20_000), ours.window_at(20_000))
+        assert assistant.build("compare", LONG_MAP) is None
+        assert assistant.build("playground", usual.but(start=(1e9, 0.0))) is None
+        for process in multiprocessing.active_children():
+            process.kill()
+        assert assistant.build("playground", usual) is None
+
+
+def test_dragging_gives_way_to_a_line_of_reruns():
+    where = {"page": "playground", "slider": "t0"}
+    request = Request({"type": "http", "path_params": where, "query_string": b"t0=3"})
+    assert serve_scene(request).status_code == 200
+    with others_in_line(2):
+        assert serve_scene(request).status_code == 202
 
 
 def test_the_engine_imports_neither_streamlit_nor_plotly():

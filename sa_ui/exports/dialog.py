@@ -106,7 +106,7 @@ def slider_values(id: str, settings: Settings) -> list[float]:
 
 
 def _whole(view: View, page: str, settings: Settings) -> View:
-    """The cache drops a run's frames, so they are made again."""
+    """The cache keeps a run's scene only packed, so it is made again."""
     return view_for(page, settings) if view.survey else view
 
 

@@ -32,12 +32,23 @@ class _Packer:
         """What json.dumps calls for anything that it does not know."""
         return self.raw(_compact(value)) if isinstance(value, np.ndarray) else value.item()
 
-    def column(self, name: str, values: np.ndarray, coarse: bool) -> dict[str, Any]:
-        if coarse:
-            low, high = float(values.min()), float(values.max())
-            unit = (high / 65535 - low / 65535) or 1.0
-            spec = self.raw(np.rint(values / unit - low / unit).astype(np.uint16))
-            return spec | {"low": low, "unit": unit}
+    def coarse(self, values: np.ndarray) -> dict[str, Any]:
+        low, high = float(values.min()), float(values.max())
+        unit = (high / 65535 - low / 65535) or 1.0
+        spec = self.raw(np.rint(values / unit - low / unit).astype(np.uint16))
+        return spec | {"low": low, "unit": unit}
+
+    def rising(self, values: np.ndarray) -> dict[str, Any]:
+        """Steps and times mostly rise in straight lines, so only the corners are sent."""
+        bends = 1 + np.flatnonzero(np.abs(np.diff(values, 2)) > 1e-13 * values[-1])
+        if len(bends) + 2 > 0.2 * len(values):
+            return self.default(values)
+        corners = np.concatenate([[0], bends, [len(values) - 1]])
+        return self.raw(values[corners].astype(np.float64)) | {"corners": corners.tolist()}
+
+    def column(self, name: str, values: np.ndarray) -> dict[str, Any]:
+        if name in ("step", "time"):
+            return self.rising(values)
         # A cold walker mostly stays put, so a row is only sent when it differs from the last.
         changed = np.ones(len(values), np.bool_)
         differs = values[1:] != values[:-1]
@@ -53,7 +64,10 @@ class _Packer:
         return spec | {"changed": self.raw(np.packbits(changed)), "rows": len(values)}
 
     def columns(self, frames: Columns, coarse: tuple[str, ...] = ()) -> dict[str, Any]:
-        return {name: self.column(name, values, name in coarse) for name, values in frames.items()}
+        return {
+            name: self.coarse(values) if name in coarse else self.column(name, values)
+            for name, values in frames.items()
+        }
 
     def finish(self, header: Any) -> bytes:
         encoded = json.dumps(header, default=self.default, separators=(",", ":")).encode()

@@ -15,7 +15,7 @@ from sa_ui.scenes.many_runs import success_of
 from sa_ui.scenes.terrain import padded, shaded
 from sa_ui.scenes.view import Cells, View, Work
 from sa_ui.scenes.words import equation, number, problem_title
-from sa_ui.settings.catalogue import SETTINGS
+from sa_ui.settings.catalogue import NO_STOP_RULES, SETTINGS
 from sa_ui.settings.problems import problem_of
 from sa_ui.settings.setups import proposal_of, schedule_of, start_of, step_limit
 from sa_ui.settings.values import Settings
@@ -94,11 +94,10 @@ def _cell_settings(
         for at, size in zip((x, y), result.done.shape, strict=False)
     )
     setup = experiment.setup_at(place)
-    changes = {
+    changes = NO_STOP_RULES | {
         id: getattr(setup.schedule, id)
         for id in ("t0", "decay", "length", "growth", "epochs", "max_steps")
     }
-    changes |= dict.fromkeys(("min_temperature", "patience", "target"))
     if "width" in result.axes:
         changes["width"] = setup.proposal.width
     return changes | {"seed": int(result.typical_seed[place])}

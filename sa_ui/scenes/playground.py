@@ -57,12 +57,17 @@ def _view(settings: Settings, survey: Survey) -> View:
     lesson = f"{entry.teaches} " if entry else ""
     if entry and entry.control and f.dim <= 3:  # Rosenbrock grows a trap in 4-D
         lesson += "It is a control: with no traps, annealing gains nothing here. "
+    frames = columns(survey, survey.frames)
+    # A proposal beyond the chart is drawn at its edge, so 16 bits are enough for the rest.
+    for name, axis in (("proposed_x", charts[0].x), ("proposed_y", charts[0].y)):
+        frames[name] = frames[name].clip(axis.low, axis.high)
     scene = Scene(
         tuple(charts),
         grid,
         f"A walker anneals on {title}. Charts show its path, the temperature, the acceptance "
         f"rate and the energy. {ending}",
-        frames=columns(survey, survey.frames),
+        frames=frames,
+        coarse=("proposed_x", "proposed_y"),
         decision=decision_words(f, settings.code),
         hint=f"{lesson}Space pauses; ← and → step.",
         ending=ending,

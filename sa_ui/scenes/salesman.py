@@ -1,6 +1,7 @@
 """One run on a tour."""
 
 import math
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -140,7 +141,7 @@ def _view(settings: Settings, survey: Survey) -> View:
         hint="The same algorithm: a state is a tour, and its energy is its length. "
         "Press → to see the edges that a move would cut and add.",
         ending=ending,
-        story=repr((hash(cities.points.tobytes()), settings.seed)),
+        story=repr((zlib.crc32(cities.points.tobytes()), settings.seed)),
     )
     warnings = history.schedule_warnings(settings, survey.setup)
     facts = history.totals_text(settings)

@@ -60,7 +60,7 @@ class View:
 
 
 class Ready(NamedTuple):
-    """A view packed for sending. This is what is cached, so a run's frames are left behind."""
+    """A view packed for sending. This is what is cached, so a run's scene is kept only packed."""
 
     view: View
     scene: Packed
@@ -70,8 +70,8 @@ class Ready(NamedTuple):
     def of(cls, view: View) -> "Ready":
         scene = packed(replace(view.scene, facts=view.facts))
         if view.survey is not None:
-            without_frames = replace(view.scene, frames={})
-            view = replace(view, scene=without_frames, survey=view.survey.without_frames())
+            emptied = replace(view.scene, charts=(), frames={})
+            view = replace(view, scene=emptied, survey=view.survey.without_frames())
         return cls(view, scene, packed(view.more) if view.more else None)
 
     def window_at(self, step: int) -> Columns | None:

@@ -255,6 +255,8 @@ def ids(*groups: tuple[Setting, ...]) -> tuple[str, ...]:
     return tuple(setting.id for group in groups for setting in group)
 
 
+NO_STOP_RULES: dict[str, Any] = dict.fromkeys(ids(STOPS))
+
 # Each method in a comparison has its own copy of these, such as b_t0.
 PER_METHOD = (*METHOD, *SCHEDULE, *STEPS)
 _METHOD_USES = {

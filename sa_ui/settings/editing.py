@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sa_engine.tours.layouts import LAYOUTS
-from sa_ui.settings.catalogue import MAX_PLACED_CITIES, SETTINGS
+from sa_ui.settings.catalogue import MAX_PLACED_CITIES, NO_STOP_RULES, SETTINGS
 from sa_ui.settings.problems import cities_of
 from sa_ui.settings.tuning import FALLBACK, map_range, rounded
 from sa_ui.settings.values import Settings
@@ -13,7 +13,6 @@ from sa_ui.settings.values import Settings
 _NEW_PROBLEM = {"landscape", "cities", "file"}
 _EDITED_PROBLEM = {"formula", "low", "high", "maximise", "dim", "count", "cities_seed", "points"}
 RESHAPING = _NEW_PROBLEM | _EDITED_PROBLEM  # other settings may follow when these change
-_NO_STOP_RULES = dict.fromkeys(("max_steps", "min_temperature", "patience", "target"))
 
 
 def edited(before: Settings, last_good: Settings, changes: dict[str, Any]) -> Settings:
@@ -47,7 +46,7 @@ def _follow_problem(after: Settings, last_good: Settings, changes: dict[str, Any
         after = after.but(optimum=None)
     if "landscape" in changes and after.landscape != "custom":
         # A landscape from the gallery opens as it was measured.
-        return after.but(dim=2, start=(), across=1, up=2, **_NO_STOP_RULES).tuned()
+        return after.but(dim=2, start=(), across=1, up=2, **NO_STOP_RULES).tuned()
     if after.usual is FALLBACK:
         return after
     if len(after.start) != after.usual["dim"] or changes.keys() & {"landscape", "low", "high"}:

@@ -17,14 +17,12 @@ COMMAND = [sys.executable, "-c", "from sa_ui.command import main; main()", "--no
 
 
 def set_decay_once_reconnected(app):
-    """The controls wake a moment before the new session has drawn them, and so can hear them."""
-    for _ in range(20):
-        app.page.wait_for_timeout(1500)
-        if app.link.get("decay") == "0.7":
-            return
-        app.type("Decay", "0.71")
-        app.page.wait_for_timeout(300)
-        app.type("Decay", "0.7")
+    """Typed once, as soon after the controls wake as a person could."""
+    box = app.page.get_by_role("textbox", name="Decay", exact=True)
+    expect(box).to_be_enabled()
+    app.page.wait_for_timeout(700)
+    app.type("Decay", "0.7")
+    expect(app.page).to_have_url(re.compile("decay=0.7&"))
 
 
 def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, tmp_path):

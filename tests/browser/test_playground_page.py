@@ -116,7 +116,7 @@ def test_a_typed_formula_and_a_wrong_one(open_app):
         app.type("Formula", "1000 (x - 1)^2 + 1000 y^2")
     expect(app.page).to_have_url(re.compile("formula=1000"))
     assert float(app.link["t0"]) > 1000 and app.link["epochs"] == "33"
-    expect(app.page.locator(".st-key-title .katex")).to_contain_text("1000")
+    expect(app.page.locator(".st-key-heading .katex")).to_contain_text("1000")
     ending = app.ending()
     app.type("Formula", "x^2 + sinn(y)")
     expect(app.messages).to_contain_text(re.compile("sinn.*sin"))

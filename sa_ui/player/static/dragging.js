@@ -1,5 +1,8 @@
 // Fetches the scene for a slider's value while it is still being dragged. See dragging.py.
 
+const BUSY = 202;
+const PAUSE_WHEN_BUSY = 400; // milliseconds
+
 export class Dragging {
   /** @param {(id: string | null, scene: Uint8Array | null) => void} show null for no scene */
   constructor(show) {
@@ -34,6 +37,11 @@ export class Dragging {
       this.wanted = null;
       try {
         const response = await fetch(address, { signal, cache: "no-store" });
+        if (response.status === BUSY) {
+          this.wanted ??= address;
+          await new Promise((later) => setTimeout(later, PAUSE_WHEN_BUSY));
+          continue;
+        }
         const scene = response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : null;
         if (scene || !this.wanted) this.show(response.headers.get("X-Scene"), scene);
       } catch {

@@ -41,11 +41,27 @@ function readArray(spec, body) {
     flat = new Float64Array(whole.length);
     for (let i = 0; i < whole.length; i++) flat[i] = spec.low + whole[i] * spec.unit;
   }
+  if (spec.corners) return joinedUp(flat, spec.corners);
   const values =
     width === undefined
       ? flat
       : Array.from({ length: rows }, (_, row) => flat.subarray(row * width, (row + 1) * width));
   return spec.changed ? withRepeats(values, spec.changed, spec.rows) : values;
+}
+
+/**
+ * @param {Float64Array} values
+ * @param {number[]} corners the row of each value; straight lines lie between them
+ */
+function joinedUp(values, corners) {
+  const all = new Float64Array(corners[corners.length - 1] + 1);
+  corners.forEach((first, i) => {
+    const slope = (values[i + 1] - values[i]) / (corners[i + 1] - first);
+    all[first] = values[i];
+    for (let row = first + 1; row < corners[i + 1]; row++)
+      all[row] = values[i] + slope * (row - first);
+  });
+  return all;
 }
 
 /**
