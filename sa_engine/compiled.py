@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core import cgutils
-from numba.extending import intrinsic, overload_method, register_jitable
+from numba.extending import intrinsic, overload, overload_method, register_jitable
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,6 +44,19 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Let kernels call a function. From Python it stays ordinary Python."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def unsigned(index: int) -> int:
+    """An index that is not negative. Compiled code then skips the check; Python needs no help."""
+    return index
+
+
+@overload(unsigned, inline="always")
+def _compiled_unsigned(index: int) -> Callable[[int], Any]:
+    def cast(index: int) -> Any:
+        return np.uint64(index)
+
+    return cast
 
 
 @inline

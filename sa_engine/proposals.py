@@ -1,11 +1,11 @@
 """How a point picks its neighbour. A new proposal is a class and a branch of `_jump`."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from sa_engine.compiled import copy_into, inline
+from sa_engine.compiled import copy_into, inline, unsigned
 from sa_engine.errors import InputError, require_number
 from sa_engine.randomness import below, normal, uniform
 from sa_engine.walker import ANYWHERE
@@ -116,7 +116,7 @@ def pick_neighbour(
 
     `moved[0]` gets the one axis in which the two differ, or len(x) for all of them.
     """
-    dim: Any = np.uint64(len(x))  # unsigned indices are quicker
+    dim = unsigned(len(x))
     if reach == ANYWHERE:
         pick_anywhere(trial, moved, axes, stream)
         return True
@@ -125,7 +125,7 @@ def pick_neighbour(
             trial[moved[0]] = x[moved[0]]
         else:
             copy_into(trial, x)
-        axis: Any = np.uint64(below(stream, len(x)))
+        axis = unsigned(below(stream, len(x)))
         moved[0] = axis
         return _move(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
     moved[0], inside = dim, True

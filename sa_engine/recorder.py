@@ -1,11 +1,11 @@
 """Counts every step, and writes down the chosen ones."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.compiled import inline_methods
+from sa_engine.compiled import inline_methods, unsigned
 from sa_engine.state import STATE_FIELDS, State
 from sa_engine.walker import OUTSIDE, Walker
 
@@ -50,7 +50,7 @@ class Recorder(NamedTuple):
             state.highest = max(state.highest, state.energy)
 
         if state.step == self.marks[state.mark]:
-            row: Any = np.uint64(state.row)  # unsigned indices are quicker
+            row = unsigned(state.row)
             self.epoch[row] = state.epoch
             self.temperature[row] = temperature
             self.proposed_energy[row] = proposed_energy

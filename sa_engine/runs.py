@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -57,13 +58,14 @@ def _steps(chain: Chain) -> Iterator[Step]:
     # A user's own function may be slow, so it is never called ahead of the consumer.
     fitting = max(1, min(2048, _BLOCK_BYTES // chain.walker.new_rows(1).nbytes))
     block = 1 if chain.setup.problem.runs_python else fitting
+    recorder = chain.record(range(1, block + 1))
+    columns = [getattr(recorder, name) for name in Step._fields]
     while chain.running:
-        until = chain.state.step + block
-        recorder = chain.record(range(until - block + 1, until + 1))
-        chain.advance(until)
-        columns = (getattr(recorder, name)[: chain.state.row] for name in Step._fields)
-        plain = (column.tolist() if column.ndim == 1 else column for column in columns)
-        yield from map(Step._make, zip(*plain, strict=True))
+        chain.advance(chain.state.step + block)
+        plain = [column.tolist() if column.ndim == 1 else column.copy() for column in columns]
+        yield from map(Step._make, islice(zip(*plain, strict=True), chain.state.row))
+        recorder.marks[:-1] += block  # the same rows serve the next block
+        chain.state.mark = chain.state.row = 0
 
 
 def run(

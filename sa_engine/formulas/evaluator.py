@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.compiled import inline, kernel
+from sa_engine.compiled import inline, kernel, unsigned
 from sa_engine.formulas.expression import Op
 from sa_engine.formulas.trigonometry import cos, sin
 
@@ -124,7 +124,7 @@ def evaluate_trial(program: Program, registers: np.ndarray, span: int) -> float:
 @inline
 def adopt_trial(program: Program, registers: np.ndarray, span: int) -> None:
     """Make the results of `evaluate_trial` the current point's."""
-    size = np.uint64(len(registers) // 2)
+    size = unsigned(len(registers) // 2)
     for row in range(program.spans[span, 0], program.spans[span, 1]):
         output = program.code[row, 1]
         registers[output - size] = registers[output]
