@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import random
 import time
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
@@ -16,34 +17,52 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.harness import Server
+from sa_ui.settings.links import PATHS
 
 LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
 STOPS_DRAGGED_OVER = 5
-ROUNDS = [  # viewers, map makers, seconds, and whether the viewers also drag
-    (60, 0, 45, False),
-    (60, 5, 45, False),
-    (200, 0, 60, False),
-    (60, 0, 45, True),
-    (200, 0, 60, True),
-]
+CHANGED = {"playground": "t0", "sampling": "temperature", "compare": "budget", "salesman": "t0"}
+
+
+class Round(NamedTuple):
+    students: int
+    seconds: float = 45
+    map_makers: int = 0
+    dragging: bool = False
+    pages: tuple[str, ...] = ("playground",)
+
+
+ROUNDS = {
+    "60 viewers": Round(60),
+    "60, and 5 with the largest maps": Round(60, map_makers=5),
+    "60, dragging": Round(60, dragging=True),
+    "60, spread over four pages": Round(60, pages=tuple(CHANGED)),
+    "60 on the held chain": Round(60, pages=("sampling",)),
+    "200 viewers": Round(200, 60),
+    "200, dragging": Round(200, 60, dragging=True),
+}
+
+
+def _new_value(id: str) -> str:
+    return repr(random.randrange(2000, 20_000) if id == "budget" else random.uniform(1, 100))
 
 
 class Viewer:
     def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
         self.socket, self.page, self.query = socket, page, query
-        self.page_hash = self.temperature_box = self.picture = ""
-        self.temperature_fragment = self.polling = ""
+        self.page_hash = self.box = self.picture = ""
+        self.box_fragment = self.polling = ""
         self.errors = 0
 
     async def rerun(self, typed: str = "", polled: str = "") -> float:
         """Seconds until the page has been sent whole."""
         message = BackMsg()
         request = message.rerun_script
-        request.query_string, request.page_name = self.query, self.page
+        request.query_string, request.page_name = self.query, PATHS[self.page]
         request.page_script_hash = self.page_hash
         if typed:
-            request.widget_states.widgets.add(id=self.temperature_box, string_value=typed)
-        request.fragment_id = self.temperature_fragment if typed else polled
+            request.widget_states.widgets.add(id=self.box, string_value=typed)
+        request.fragment_id = self.box_fragment if typed else polled
         start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
         while True:
@@ -61,23 +80,23 @@ class Viewer:
             self.page_hash, self.polling = reply.navigation.page_script_hash, ""
         elif reply.HasField("page_info_changed"):
             self.query = reply.page_info_changed.query_string
-        elif element.text_input.id.endswith("t0.typed"):
-            self.temperature_box = element.text_input.id
-            self.temperature_fragment = reply.delta.fragment_id
+        elif element.text_input.id.endswith(f"-{CHANGED[self.page]}.typed"):
+            self.box = element.text_input.id
+            self.box_fragment = reply.delta.fragment_id
         elif reply.HasField("auto_rerun"):
             self.polling = reply.auto_rerun.fragment_id
-        elif element.HasField("bidi_component"):
+        elif element.bidi_component.id.endswith("-player"):
             self.picture = element.bidi_component.bytes[:80].hex()
         elif element.HasField("exception") or element.alert.format == element.alert.ERROR:
             self.errors += 1
 
 
 class Hall:
-    def __init__(self, server: Server, seconds: float, dragging: bool = False) -> None:
-        self.port, self.dragging = server.port, dragging
+    def __init__(self, server: Server, plan: Round) -> None:
+        self.port, self.plan = server.port, plan
         self.dragged_pictures = 0
         self.address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-        self.end = time.monotonic() + seconds
+        self.end = time.monotonic() + plan.seconds
         self.openings: list[float] = []
         self.answers: list[float] = []
         self.errors = 0
@@ -95,7 +114,7 @@ class Hall:
     async def _drag(self, query: str) -> None:
         """Asks for pictures as the player does while a slider is held, until the server is busy."""
         for _ in range(STOPS_DRAGGED_OVER):
-            link = urlencode(dict(parse_qsl(query)) | {"t0": random.uniform(1, 100)})
+            link = urlencode(dict(parse_qsl(query)) | {"t0": _new_value("t0")})
             reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
             writer.write(f"GET /anneal-scenes/playground/t0?{link} HTTP/1.0\r\n\r\n".encode())
             status = (await reader.read()).split(maxsplit=2)[1]
@@ -109,17 +128,19 @@ class Hall:
     async def student(self, number: int) -> None:
         """All open their link at once. Every fourth has a formula of their own."""
         rng = random.Random(number)
-        link = {"formula": f"x^2/{number + 9}+sin(3x)*cos(y)"} if number % 4 == 3 else {}
+        page = rng.choice(self.plan.pages)
+        has_formula = number % 4 == 3 and page != "salesman"
+        link = {"formula": f"x^2/{number + 9}+sin(3x)*cos(y)"} if has_formula else {}
         async with self._connect() as socket:
-            viewer = Viewer(socket, "", urlencode(link))
+            viewer = Viewer(socket, page, urlencode(link))
             self.openings.append(await viewer.rerun())
             while time.monotonic() + (pause := rng.uniform(2, 5)) < self.end:
-                drag = [self._drag(viewer.query)] if self.dragging else []
+                drag = [self._drag(viewer.query)] if self.plan.dragging else []
                 await asyncio.gather(asyncio.sleep(pause), *drag)
-                t0, before = repr(random.uniform(1, 100)), viewer.picture
-                self.answers.append(await viewer.rerun(t0))
+                value, before = _new_value(CHANGED[page]), viewer.picture
+                self.answers.append(await viewer.rerun(value))
                 shown = dict(parse_qsl(viewer.query))
-                own = (link | {"t0": t0}).items() <= shown.items()
+                own = (link | {CHANGED[page]: value}).items() <= shown.items()
                 self.errors += viewer.picture == before or not own
             self.errors += viewer.errors
 
@@ -134,39 +155,38 @@ class Hall:
                 self.errors += viewer.errors
 
 
-async def lecture(
-    server: Server, students: int, map_makers: int, seconds: float, dragging: bool = False
-) -> tuple[Hall, list[float]]:
-    hall, sizes = Hall(server, seconds, dragging), []
+async def lecture(server: Server, plan: Round) -> tuple[Hall, list[float]]:
+    hall, sizes = Hall(server, plan), []
 
     async def weigh() -> None:
+        main = psutil.Process(server.process.pid)
         while time.monotonic() < hall.end:
-            main = psutil.Process(server.process.pid)
             sizes.append(sum(each.memory_info().rss for each in (main, *main.children())) / 1e6)
             await asyncio.sleep(1)
 
-    everyone = [*map(hall.student, range(students)), *(hall.map_maker() for _ in range(map_makers))]
-    await asyncio.wait_for(asyncio.gather(weigh(), *everyone), seconds + 120)
+    students = map(hall.student, range(plan.students))
+    map_makers = (hall.map_maker() for _ in range(plan.map_makers))
+    await asyncio.wait_for(asyncio.gather(weigh(), *students, *map_makers), plan.seconds + 120)
     return hall, sizes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", action="store_true")
-    rounds = [(60, 0, 600, False)] if parser.parse_args().soak else ROUNDS
+    rounds = {"60 for ten minutes": Round(60, 600)} if parser.parse_args().soak else ROUNDS
     with Server() as server:
-        asyncio.run(lecture(server, 4, 1, 8))  # loads the compiled engine
-        alone = np.median(asyncio.run(lecture(server, 1, 0, 15))[0].answers)
+        asyncio.run(lecture(server, Round(4, 8, map_makers=1)))  # loads the compiled engine
+        alone = np.median(asyncio.run(lecture(server, Round(1, 15)))[0].answers)
         print(f"one viewer: {1000 * alone:.0f} ms")
-        for students, map_makers, seconds, dragging in rounds:
-            hall, sizes = asyncio.run(lecture(server, students, map_makers, seconds, dragging))
+        for name, plan in rounds.items():
+            hall, sizes = asyncio.run(lecture(server, plan))
             median, p95 = np.quantile(hall.answers, [0.5, 0.95])
             memory = " ".join(f"{max(part):.0f}" for part in np.array_split(sizes, 5))
             print(
-                f"{students} viewers, {map_makers} maps: all open in {max(hall.openings):.1f} s; "
-                f"{hall.dragged_pictures} pictures while dragging; "
-                f"{len(hall.answers)} moves, median {1e3 * median:.0f} ms, p95 {1e3 * p95:.0f} ms "
-                f"({p95 / alone:.1f} × alone); {hall.errors} errors; MB over time: {memory}"
+                f"{name}: all open in {max(hall.openings):.1f} s; {len(hall.answers)} moves, "
+                f"median {1e3 * median:.0f} ms, p95 {1e3 * p95:.0f} ms ({p95 / alone:.1f} × alone);"
+                f" {hall.dragged_pictures} pictures while dragging; {hall.errors} errors; "
+                f"MB over time: {memory}"
             )
         print(f"tracebacks in the server's log: {server.log.count('Traceback')}")
 

@@ -1,7 +1,7 @@
 """The scene for a slider's value while it is still being dragged.
 
 Streamlit reports a slider only when it is let go, so until then the player asks here. The answer
-is a pure function of the link, and the cache has it ready when Streamlit does report.
+is a pure function of the link, and the cache usually has it when Streamlit does report.
 """
 
 import threading
@@ -13,7 +13,7 @@ from sa_engine.errors import InputError
 from sa_ui import turns
 from sa_ui.cache import views
 from sa_ui.scenes.catalogue import view_key, work_for
-from sa_ui.scenes.view import HEAVY
+from sa_ui.scenes.view import HEAVY, Ready
 from sa_ui.settings.editing import RESHAPING
 from sa_ui.settings.links import PATHS, read_link
 
@@ -32,7 +32,11 @@ def serve_scene(request: Request) -> Response:
         work = work_for(page, settings)
         if notices or work.experiment.cost > HEAVY / 2:
             return Response(status_code=204)
-        scene = views.once(view_key(page, settings), work.ready).scene
+        key = view_key(page, settings)
+        if work.player_only and views.recall(key) is None:
+            scene = Ready.of(work.player_only()).scene
+        else:
+            scene = views.once(key, work.ready).scene
     except InputError:
         return Response(status_code=204)
     finally:

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from sa_ui.scenes.catalogue import view_for
+from sa_ui.scenes.catalogue import view_for, work_for
 from sa_ui.scenes.terrain import readable_range, shaded
+from sa_ui.scenes.view import Ready
 from sa_ui.settings.links import read_link
 
 
@@ -28,7 +29,7 @@ def test_the_crowds_verdict(link, words):
 def test_a_held_chain_mixes_well_by_default(name):
     _, size, agreement, mean = view("sampling", landscape=name).figures
     assert int(size.value.replace(",", "")) > 500
-    assert agreement.remark == "They agree." and "±" in mean.value
+    assert agreement.remark.endswith("They agree.") and "±" in mean.value
 
 
 def test_a_chain_stuck_in_one_well_gets_no_flattering_figures():
@@ -42,6 +43,17 @@ def test_success_on_a_steep_formula_is_judged_on_the_scale_of_its_floor():
     annealing, _, blind = view("compare", **rosenbrock).table
     assert read_link("compare", rosenbrock)[0].within < 1
     assert annealing["best_median"] < 0.01 < blind["best_median"]
+
+
+def test_a_best_point_on_the_edge_of_the_box_is_pointed_out():
+    assert "edge of the box" in view("playground", formula="x^3 - y").scene.ending
+    assert "edge of the box" not in view("playground", formula="x^2 + y^2").scene.ending
+
+
+@pytest.mark.parametrize("link", [{}, {"view": "rules"}, {"landscape": "ackley"}])
+def test_a_dragged_slider_shows_the_scene_that_letting_go_will(link):
+    work = work_for("sampling", read_link("sampling", link)[0])
+    assert Ready.of(work.player_only()).scene == work.ready().scene
 
 
 def test_budget_lost_outside_the_box_is_reported():

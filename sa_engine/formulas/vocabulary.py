@@ -78,4 +78,11 @@ ADVICE = {
     "sinc": "It has two definitions: write sin(x)/x or sin(pi x)/(pi x).",
     "lg": "Write log10(x) or log2(x).",
     "ex": "Write e^x or e*x.",
-} | dict.fromkeys(("rand", "randn", "random", "runif", "rnorm"), "A formula cannot be random.")
+    "dnorm": "Write exp(-(x - m)^2/(2 s^2))/(s sqrt(2 pi)), with your mean m and deviation s.",
+}
+ADVICE |= dict.fromkeys(
+    ("inf", "infty", "infinity"), "For a wall, write nan. For the largest entry, max(abs(x))."
+)
+ADVICE |= dict.fromkeys(
+    ("rand", "randn", "random", "runif", "rnorm"), "A formula cannot be random."
+)

@@ -1,67 +1,32 @@
 """One chain at one temperature, filling in its histogram under the exact curve."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
-import sa_engine as sa
-from sa_engine.chain import Setup
+from sa_engine.chain import new_halt
 from sa_engine.experiments.experiment import SingleTask
 from sa_engine.sampling.density import share_cut_off
-from sa_engine.sampling.exact import Boltzmann
 from sa_engine.survey import Frames, Survey
 from sa_ui.player.palette import SERIES
 from sa_ui.player.scene import Axis, Chart, Columns, Dot, Field, Line, Mark, Pile, Profile, Scene
 from sa_ui.scenes import mixing_charts, rules
 from sa_ui.scenes.playground import decision_words, walker_columns, walker_marks
 from sa_ui.scenes.sampler import (
-    Yardstick,
+    Sampled,
     counts_so_far,
-    dispersed_starts,
     flat_settings,
-    path_of,
+    sample,
     sampler_setup,
 )
-from sa_ui.scenes.terrain import WHOLE, axis_of, deepest_well, is_square, padded, terrain
+from sa_ui.scenes.terrain import WHOLE, deepest_well, is_square, steady, terrain
 from sa_ui.scenes.view import View, Work
 from sa_ui.scenes.words import equation, number, problem_title
 from sa_ui.settings.values import Settings
 
 _BINS = 64
-_FRAMES = 500
 _PILED = 3000
-
-
-@dataclass(frozen=True)
-class _Sampled:
-    survey: Survey
-    f: sa.Landscape
-    target: Boltzmann
-    paths: list[np.ndarray]  # the chain on show, then three from dispersed starts
-    burn_in: int
-    zoom: bool
-
-    @property
-    def steps(self) -> np.ndarray:
-        return np.append(0, self.survey.frames.step)
-
-    @property
-    def taken(self) -> np.ndarray:
-        """How many samples count at each frame."""
-        return np.maximum(self.steps - self.burn_in, 0)
-
-    def samples(self, chain: int = 0) -> np.ndarray:
-        return self.paths[chain][self.burn_in :]
-
-    def axis(self, axis: int) -> Axis:
-        whole = axis_of(self.f, axis)
-        if not self.zoom:
-            return whole
-        low, high = self.target.quantiles(np.array([0.0005, 0.9995]), axis)
-        low, high = padded(low, high, 0.2)
-        return whole._replace(low=max(low, whole.low), high=min(high, whole.high))
 
 
 def hold_work(settings: Settings) -> Work:
@@ -69,26 +34,25 @@ def hold_work(settings: Settings) -> Work:
     setup = sampler_setup(flat)
     # Sorting and Fourier transforms take longer than the steps.
     cost = 15 * setup.cost + 100 * settings.samples + 1e6 * setup.problem.step_cost(None)
-    return Work(SingleTask(cost, partial(_view, flat, flat is not settings, setup)))
 
+    def player_only() -> View:
+        return _player_view(flat, flat is not settings, sample(flat, setup, new_halt()))
 
-def _sample(settings: Settings, setup: Setup, halt: np.ndarray) -> _Sampled:
-    f = setup.problem
-    assert isinstance(f, sa.Landscape)
-    runs = [
-        path_of(replace(setup, start=start), (settings.seed + i) % 2**53, halt)
-        for i, start in enumerate([setup.start, *dispersed_starts(f)])
-    ]
-    bests = [chain.result().best_x for _, chain in runs]
-    target = sa.boltzmann(f, setup.schedule.first_temperature, hints=bests)
-    frame_steps = np.ceil(np.linspace(0, 1, _FRAMES)[1:] ** 2 * settings.samples)
-    survey = Survey(setup, settings.seed, halt, np.unique(frame_steps.astype(np.int64)))
-    paths = [path for path, _ in runs]
-    return _Sampled(survey, f, target, paths, settings.burn_in, settings.zoom)
+    def whole(halt: np.ndarray) -> View:
+        sampled = sample(flat, setup, halt)
+        return replace(
+            _player_view(flat, flat is not settings, sampled),
+            figures=mixing_charts.figures(flat, sampled),
+            more=rules.ring_scene(flat)
+            if flat.view == "rules"
+            else mixing_charts.mixing_scene(flat, sampled, halt),
+        )
+
+    return Work(SingleTask(cost, whole), player_only=player_only)
 
 
 def _charts(
-    sampled: _Sampled, chains: int, frames: Columns
+    sampled: Sampled, chains: int, frames: Columns
 ) -> tuple[tuple[Chart, ...], tuple[str, ...]]:
     """The charts and their grid. They add the columns that they need to `frames`."""
     f = sampled.f
@@ -103,16 +67,14 @@ def _charts(
     return (*histograms, energy, *progress), rows
 
 
-def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -> View:
-    sampled = _sample(settings, setup, halt)
-    f, survey, target = sampled.f, sampled.survey, sampled.target
-    temperature, yardstick = target.temperature, Yardstick(target)
+def _player_view(settings: Settings, flattened: bool, sampled: Sampled) -> View:
+    f, survey, temperature = sampled.f, sampled.survey, sampled.target.temperature
     frames = _columns(survey, survey.frames)
     frames["taken"] = sampled.taken
-    frames["distance"] = yardstick.distances(sampled.samples(), sampled.taken)
+    frames["distance"] = sampled.yardstick.distances(sampled.samples(), sampled.taken)
     charts, grid = _charts(sampled, 4 if settings.overlay else 1, frames)
     title = "Your density" if settings.view == "density" else problem_title(settings, f)
-    ending = _ending(settings, sampled, yardstick, frames["distance"][-1])
+    ending = _ending(sampled, frames["distance"][-1])
     scene = Scene(
         charts,
         grid,
@@ -125,33 +87,18 @@ def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, settings.view)),
     )
-    more = (
-        rules.ring_scene(settings)
-        if settings.view == "rules"
-        else mixing_charts.mixing_scene(setup, settings, sampled.samples(), yardstick, halt)
-    )
-    return View(
-        scene,
-        title,
-        equation(f),
-        f"{settings.samples:,} steps at T = {number(temperature)}",
-        _warnings(settings, flattened, sampled),
-        mixing_charts.figures(
-            settings, survey, target, yardstick, [sampled.samples(i) for i in range(4)]
-        ),
-        more,
-        survey=survey,
-        columns=_columns,
-    )
+    facts = f"{settings.samples:,} steps at T = {number(temperature)}"
+    warnings = _warnings(settings, flattened, sampled)
+    return View(scene, title, equation(f), facts, warnings, survey=survey, columns=_columns)
 
 
-def _energy_axis(sampled: _Sampled) -> Axis:
+def _energy_axis(sampled: Sampled) -> Axis:
     """The part of the curve that the walker can reach, with some to spare."""
     whole, heights = terrain(sampled.f).y, sampled.f.sign * sampled.survey.frames.rows.energy[50:]
     if not len(heights) or sampled.f.maximise:
         return whole
     reach = max(1.3 * (float(heights.max()) - whole.low), (whole.high - whole.low) / 3)
-    return whole._replace(high=min(whole.high, whole.low + reach))
+    return whole._replace(high=min(whole.high, steady(whole.low, whole.low + reach)[1]))
 
 
 def _walker(survey: Survey) -> tuple[Mark, ...]:
@@ -167,7 +114,7 @@ def _columns(survey: Survey, frames: Frames) -> Columns:
     return {name: values for name, values in columns.items() if name != "epoch"}
 
 
-def _histogram_chart(sampled: _Sampled, axis: int, chains: int, frames: Columns) -> Chart:
+def _histogram_chart(sampled: Sampled, axis: int, chains: int, frames: Columns) -> Chart:
     across = sampled.axis(axis)
     edges, width = np.linspace(across.low, across.high, _BINS + 1, retstep=True)
     marks = []
@@ -187,11 +134,11 @@ def _histogram_chart(sampled: _Sampled, axis: int, chains: int, frames: Columns)
     top = max(exact.max(), frames[f"histogram{axis}_0"][-1].max())
     curve = Line(fine[:-1] + spacing / 2, exact, 2.5, colour="exact", name="exact")
     title = "Where it spends its time" if sampled.f.dim == 1 else f"Density of {across.title}"
-    up = Axis("", 0, 1.2 * top, ticks=None if sampled.f.dim == 1 else {})
+    up = Axis("", 0, steady(0, 1.15 * top)[1], ticks=None if sampled.f.dim == 1 else {})
     return Chart(f"marginal{axis}", title, across, up, (curve,), tuple(marks))
 
 
-def _joint_chart(sampled: _Sampled, frames: Columns) -> Chart:
+def _joint_chart(sampled: Sampled, frames: Columns) -> Chart:
     across, up = sampled.axis(0), sampled.axis(1)
     x, y = (np.linspace(axis.low, axis.high, 81) for axis in (across, up))
     energies = sampled.f.energies(np.stack(np.meshgrid(x, y), axis=-1))
@@ -210,7 +157,7 @@ def _joint_chart(sampled: _Sampled, frames: Columns) -> Chart:
     )
 
 
-def _trace_chart(sampled: _Sampled, chains: int) -> Chart:
+def _trace_chart(sampled: Sampled, chains: int) -> Chart:
     total = len(sampled.paths[0])
     steps = np.unique(np.linspace(1, total, 500).astype(np.int64))
     layers = [
@@ -220,12 +167,14 @@ def _trace_chart(sampled: _Sampled, chains: int) -> Chart:
         )
     ]
     name, low, high = sampled.axis(0)[:3]
-    burn_in = Line(np.full(2, sampled.burn_in), np.array([low, high]), 1.5, "dash", name="burn-in")
+    burn_in = Line(
+        np.full(2, sampled.burn_in), np.array([low, high]), 1.5, "dash", name="counted from here"
+    )
     across, up = Axis("step", 0, total), Axis("", low, high)
     return Chart("trace", f"{name} over time", across, up, (*layers[::-1], burn_in), reveal="step")
 
 
-def _distance_chart(sampled: _Sampled, distances: np.ndarray) -> Chart:
+def _distance_chart(sampled: Sampled, distances: np.ndarray) -> Chart:
     counted = sampled.taken > 0
     taken, distances = sampled.taken[counted], np.maximum(distances[counted], 1e-4)
     layers = (
@@ -233,13 +182,14 @@ def _distance_chart(sampled: _Sampled, distances: np.ndarray) -> Chart:
         Line(taken, 0.87 / np.sqrt(taken), 1.5, "dash", colour="muted", name="if independent"),
     )
     across = Axis("samples", min(taken[0], taken[-1] / 10), taken[-1], log=True)
-    up = Axis("", min(distances.min(), 0.87 / math.sqrt(taken[-1])) / 1.5, 1.2, log=True)
+    lowest = min(distances.min(), 0.87 / math.sqrt(taken[-1]))
+    up = Axis("", 10.0 ** math.floor(math.log10(lowest)) / 1.2, 1.2, log=True)
     dot = Dot("taken", "distance", size=8, colour="walker")
     return Chart("distance", "Gap to target", across, up, layers, (dot,), reveal="taken")
 
 
-def _ending(settings: Settings, sampled: _Sampled, yardstick: Yardstick, distance: float) -> str:
-    size, problem = yardstick.effective_size(sampled.samples())
+def _ending(sampled: Sampled, distance: float) -> str:
+    size, problem = sampled.effective_size
     words = ""
     if well := deepest_well(sampled.f):
         x = sampled.samples()[:, 0]
@@ -256,7 +206,7 @@ def _ending(settings: Settings, sampled: _Sampled, yardstick: Yardstick, distanc
     return words + (problem or f"They are worth about {size:,.0f} independent samples.")
 
 
-def _warnings(settings: Settings, flattened: bool, sampled: _Sampled) -> tuple[str, ...]:
+def _warnings(settings: Settings, flattened: bool, sampled: Sampled) -> tuple[str, ...]:
     warnings = []
     if flattened:
         warnings.append("The exact distribution can only be drawn in 1-D or 2-D, so this is 2-D.")

@@ -6,12 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 import sa_engine as sa
-from sa_engine.chain import Setup
 from sa_engine.sampling.exact import Boltzmann
 from sa_engine.sampling.mixing import mixing
-from sa_engine.survey import Survey
 from sa_ui.player.scene import Axis, Chart, Layer, Line, Points, Scene
-from sa_ui.scenes.sampler import Yardstick, path_of
+from sa_ui.scenes.sampler import Sampled, path_of
 from sa_ui.scenes.view import Figure
 from sa_ui.scenes.words import number
 from sa_ui.settings.problems import reading_of
@@ -21,14 +19,10 @@ _SWEPT_WIDTHS = 11
 _SWEPT_STEPS = 16_000
 
 
-def figures(
-    settings: Settings,
-    survey: Survey,
-    target: Boltzmann,
-    yardstick: Yardstick,
-    chains: list[np.ndarray],
-) -> tuple[Figure, ...]:
-    size, problem = yardstick.effective_size(chains[0])
+def figures(settings: Settings, sampled: Sampled) -> tuple[Figure, ...]:
+    survey, target = sampled.survey, sampled.target
+    chains = [sampled.samples(chain) for chain in range(len(sampled.paths))]
+    size, problem = sampled.effective_size
     agreement = max(sa.r_hat(np.array(chains)[..., axis]) for axis in range(chains[0].shape[1]))
     agree = (
         "They agree with each other, which does not make them right." if problem else "They agree."
@@ -45,7 +39,8 @@ def figures(
         Figure(
             "R-hat of four chains",
             f"{agreement:.3f}" if math.isfinite(agreement) else "stuck",
-            agree if agreement <= 1.01 else "Above 1.01: they do not yet agree.",
+            "It compares chains from different starts. "
+            + (agree if agreement <= 1.01 else "Above 1.01, they do not yet agree."),
         ),
         _estimate(
             settings.g, target, chains[0], trusted=not problem and size >= 200 and agreement <= 1.01
@@ -74,10 +69,8 @@ def _estimate(text: str, target: Boltzmann, samples: np.ndarray, trusted: bool) 
     return Figure(label, f"{number(values.mean(), 4)} ± {number(error, 2)}", remark)
 
 
-def mixing_scene(
-    setup: Setup, settings: Settings, samples: np.ndarray, yardstick: Yardstick, halt: np.ndarray
-) -> Scene:
-    correlation = mixing(samples[:, 0]).autocorrelation
+def mixing_scene(settings: Settings, sampled: Sampled, halt: np.ndarray) -> Scene:
+    correlation = mixing(sampled.samples()[:, 0]).autocorrelation
     faded = np.flatnonzero(correlation < 0.02)
     last_lag = min(len(correlation) - 1, max(10, 2 * int(faded[0])) if len(faded) else 100)
     lags = np.unique(np.linspace(0, last_lag, 200).astype(np.int64))
@@ -88,7 +81,7 @@ def mixing_scene(
         Axis("", min(-0.1, correlation[lags].min()), 1.05),
         (Line(lags, correlation[lags], colour="walker"),),
     )
-    charts = (autocorrelation, *_sweep_charts(setup, settings, yardstick, halt))
+    charts = (autocorrelation, *_sweep_charts(settings, sampled, halt))
     summary = (
         "Narrow steps are nearly all accepted but go nowhere. Wide ones are nearly all rejected. "
         "Both give few effective samples."
@@ -98,9 +91,8 @@ def mixing_scene(
     )
 
 
-def _sweep_charts(
-    setup: Setup, settings: Settings, yardstick: Yardstick, halt: np.ndarray
-) -> tuple[Chart, Chart]:
+def _sweep_charts(settings: Settings, sampled: Sampled, halt: np.ndarray) -> tuple[Chart, Chart]:
+    setup, yardstick = sampled.survey.setup, sampled.yardstick
     own = setup.proposal.width
     spread = max(float(edges[-1] - edges[0]) for edges in yardstick.edges) or own
     widths = np.geomspace(spread / 200, spread * 10, _SWEPT_WIDTHS)

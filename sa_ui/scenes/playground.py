@@ -176,6 +176,8 @@ def _ending(settings: Settings, f: sa.Landscape, survey: Survey) -> str:
     if f.minimum is not None:
         best += f" (f = {number(round(f.minimum, 9), 4)})"
         last = last.replace("the known minimum", "it")
+    elif (np.abs(result.best_x - np.transpose(f.bounds)) < f.sides / 1000).any():
+        best += ", on the edge of the box, so a wider box may hold better"
     return (
         f"Best found: {best}. The walker ended on {last}. {history.closing_words(settings, survey)}"
     )

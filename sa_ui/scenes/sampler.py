@@ -1,7 +1,8 @@
 """The chain that the sampling page holds at one temperature, and what it is measured by."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -11,12 +12,16 @@ import sa_engine as sa
 from sa_engine.chain import Chain, Setup
 from sa_engine.sampling.exact import Boltzmann
 from sa_engine.sampling.mixing import mixing
+from sa_engine.survey import Survey
 from sa_ui.cache import cached
+from sa_ui.player.scene import Axis
+from sa_ui.scenes.terrain import axis_of, padded
 from sa_ui.settings.problems import box_of, landscape_of, reading_of
 from sa_ui.settings.setups import proposal_of
 from sa_ui.settings.tuning import rounded
 from sa_ui.settings.values import Settings
 
+_FRAMES = 500
 _ADAPT_EVERY = 25  # steps
 _CHECKED_SHARES = np.linspace(0, 1, 201)[1:-1]
 
@@ -121,3 +126,58 @@ class Yardstick:
                 "the chain is stuck, or its rules are broken."
             )
         return size, ""
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """Four chains at one temperature, and their exact target."""
+
+    survey: Survey
+    f: sa.Landscape
+    target: Boltzmann
+    paths: list[np.ndarray]  # the chain on show, then three from dispersed starts
+    burn_in: int
+    zoom: bool
+
+    @property
+    def steps(self) -> np.ndarray:
+        return np.append(0, self.survey.frames.step)
+
+    @property
+    def taken(self) -> np.ndarray:
+        """How many samples count at each frame."""
+        return np.maximum(self.steps - self.burn_in, 0)
+
+    def samples(self, chain: int = 0) -> np.ndarray:
+        return self.paths[chain][self.burn_in :]
+
+    @cached_property
+    def yardstick(self) -> Yardstick:
+        return Yardstick(self.target)
+
+    @cached_property
+    def effective_size(self) -> tuple[float, str]:
+        return self.yardstick.effective_size(self.samples())
+
+    def axis(self, axis: int) -> Axis:
+        whole = axis_of(self.f, axis)
+        if not self.zoom:
+            return whole
+        low, high = self.target.quantiles(np.array([0.0005, 0.9995]), axis)
+        low, high = padded(low, high, 0.2)
+        return whole._replace(low=max(low, whole.low), high=min(high, whole.high))
+
+
+def sample(settings: Settings, setup: Setup, halt: np.ndarray) -> Sampled:
+    f = setup.problem
+    assert isinstance(f, sa.Landscape)
+    runs = [
+        path_of(replace(setup, start=start), (settings.seed + i) % 2**53, halt)
+        for i, start in enumerate([setup.start, *dispersed_starts(f)])
+    ]
+    bests = [chain.result().best_x for _, chain in runs]
+    target = sa.boltzmann(f, setup.schedule.first_temperature, hints=bests)
+    frame_steps = np.ceil(np.linspace(0, 1, _FRAMES)[1:] ** 2 * settings.samples)
+    survey = Survey(setup, settings.seed, halt, np.unique(frame_steps.astype(np.int64)))
+    paths = [path for path, _ in runs]
+    return Sampled(survey, f, target, paths, settings.burn_in, settings.zoom)

@@ -88,6 +88,8 @@ class Ready(NamedTuple):
 class Work(NamedTuple):
     experiment: Experiment[Any]
     present: Callable[[Any], View] = lambda view: view
+    # The view without what lies under the player, where that is most of the work.
+    player_only: Callable[[], View] | None = None
 
     def run(self) -> View:
         return self.present(self.experiment.run())

@@ -41,6 +41,7 @@ class Mounted {
     /** @type {Uint8Array} */
     this.sceneBytes = new Uint8Array();
     this.shownId = "";
+    this.postponed = 0;
     this.player = new Player(component.parentElement, {
       plotly,
       linkTo,
@@ -102,7 +103,12 @@ export function update(component) {
   const mount = mounted.get(key) ?? new Mounted(component);
   mounted.set(key, mount);
   if (mount.player.root.parentElement !== parentElement) parentElement.append(mount.player.root);
-  mount.update(component, message, sceneBytes);
+  clearTimeout(mount.postponed);
+  const show = () => mount.update(component, message, sceneBytes);
+  // Charts out of sight must not hold up those in sight.
+  const outOfSight = mount.shownId && parentElement.getBoundingClientRect().top > innerHeight;
+  if (outOfSight) mount.postponed = setTimeout(show, 400);
+  else show();
 }
 
 export function removeAbandoned() {
