@@ -26,7 +26,7 @@ from sa_engine.suggest import suggest_proposal, suggest_schedule
 from sa_engine.tours.baselines import greedy_two_opt, nearest_neighbour_tour
 from sa_engine.tours.cities import Cities
 from sa_engine.tours.distances import Metric
-from sa_engine.tours.files import read_cities
+from sa_engine.tours.files import parse_cities, read_cities
 from sa_engine.tours.layouts import make_cities
 from sa_engine.tours.moves import TourMove
 from sa_engine.trace import Step, Trace
@@ -69,6 +69,7 @@ __all__ = [
     "make_cities",
     "nearest_neighbour_tour",
     "parameter_map",
+    "parse_cities",
     "r_hat",
     "read_cities",
     "run",

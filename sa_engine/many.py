@@ -16,7 +16,7 @@ from sa_engine.errors import InputError, require_count
 from sa_engine.loop import run_batch
 from sa_engine.randomness import checked_seed, seeds_from
 from sa_engine.recorder import new_recorder
-from sa_engine.runs import MAX_STEPS, set_up, too_many_steps
+from sa_engine.runs import STEP_LIMIT, set_up, too_many_steps
 from sa_engine.state import INTERRUPTED, STATE_FIELDS, STOP_REASONS, new_state
 from sa_engine.timetable import Timetable
 
@@ -168,8 +168,8 @@ def run_many(
     setup = set_up(problem, schedule, proposal, start, bounds)
     runs = require_count("runs", runs, at_most=MAX_RUNS)
     workers = CORES if workers is None else require_count("workers", workers)
-    if setup.schedule.total_steps * runs > MAX_STEPS:
-        raise too_many_steps(setup.schedule.total_steps * runs, MAX_STEPS, "lower runs")
+    if setup.schedule.total_steps * runs > STEP_LIMIT:
+        raise too_many_steps(setup.schedule.total_steps * runs, STEP_LIMIT, "lower runs")
     if isinstance(snapshots, bool):
         snapshots = setup.schedule.all_epochs.ends if snapshots else NO_STEPS
     steps = np.asarray(snapshots, np.int64)

@@ -1,4 +1,7 @@
-"""How a point picks its neighbour. A new proposal is a class and a branch of `_jump`."""
+"""How a point picks its neighbour.
+
+A new proposal is a shape number, a class, an entry in `PROPOSALS` and a branch of `_jump`.
+"""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
@@ -97,7 +100,9 @@ def _jump(stream: np.ndarray, shape: int) -> float:
         return centred
     if shape == _CAUCHY:
         return np.tan(np.pi / 2 * centred)
-    return 1.0 if centred >= 0 else -1.0
+    if shape == _FIXED_STEP:
+        return 1.0 if centred >= 0 else -1.0
+    return np.nan
 
 
 @inline

@@ -20,7 +20,7 @@ from sa_engine.timetable import Timetable, count_text
 from sa_engine.trace import ReplayedRows, Step, Trace
 
 MAX_ROWS = 100_000_000
-MAX_STEPS = 10**13  # days of work; more is a slip
+STEP_LIMIT = 10**13  # days of work; more is a slip
 _MAX_POINT_BYTES = 2**30
 _BLOCK_BYTES = 2**17
 
@@ -81,16 +81,17 @@ def run(
 ) -> Trace:
     """Run to the end and return the steps as arrays: all of them, or one in `every`.
 
+    A rule can stop it between two of those; `trace.result` always holds the very end.
     Ctrl-C stops the run and returns what it has, with the stop reason "interrupted".
     """
     setup = set_up(problem, schedule, proposal, start, bounds)
     total, every = setup.schedule.total_steps, require_count("every", every)
-    limit = min(MAX_ROWS * every, MAX_STEPS)
+    limit = min(MAX_ROWS * every, STEP_LIMIT)
     if total > limit:
         raise too_many_steps(total, limit, "stream the run with anneal()")
     seed = checked_seed(seed)
     chain = Chain(setup, seed)
-    # Counting back from the end keeps the last step among those recorded.
+    # Counting back from the end keeps the last planned step among those recorded.
     wanted = range((int(total) - 1) % every + 1, int(total) + 1, every)
     point_bytes = len(POINT_FIELDS) * len(wanted) * chain.walker.new_rows(1).nbytes
     too_many = point_bytes > _MAX_POINT_BYTES and not setup.problem.runs_python

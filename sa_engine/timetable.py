@@ -81,11 +81,13 @@ class Timetable:
             ends = steps_before + np.cumsum(self.lengths(epoch))
             temperatures = self.temperatures(epoch, np.append(steps_before, ends[:-1]))
 
+        # Each rule, with the epochs that it allows. The fewest wins, and on a tie the first listed.
+        # The half puts the block's own end after any rule that fires right there.
         endings = [(_EPOCHS_PER_BLOCK + 0.5, RUNNING), (self.epoch_count() - first, EPOCHS)]
         if self.max_steps is not None:
             spent = int(np.searchsorted(ends, self.max_steps))
             if spent < len(ends):
-                cut_short = ends[spent] > self.max_steps
+                cut_short = ends[spent] > self.max_steps  # then it fired before that epoch ended
                 endings.insert(0 if cut_short else 2, (spent + 1, MAX_STEPS))
                 ends = np.minimum(ends, self.max_steps)
         if self.min_temperature is not None and (temperatures < self.min_temperature).any():

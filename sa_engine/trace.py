@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from sa_engine.chain import Result
+from sa_engine.errors import InputError
 from sa_engine.state import StopReason
 
 if TYPE_CHECKING:
@@ -106,6 +107,8 @@ class Trace:
         """Energy, temperature and acceptance rate against the step, for a notebook."""
         from matplotlib import pyplot
 
+        if not len(self):
+            raise InputError("The run stopped before any step was recorded. Lower every.")
         starts = np.unique(np.linspace(0, len(self), 1000, endpoint=False).astype(np.int64))
         steps = self.step[starts]
         figure, (energy, temperature, acceptance) = pyplot.subplots(

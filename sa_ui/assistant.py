@@ -8,13 +8,12 @@ import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 
-from sa_engine.errors import InputError
 from sa_engine.many import CORES
 from sa_ui import turns
 from sa_ui.scenes.catalogue import work_for
-from sa_ui.scenes.view import Ready
+from sa_ui.scenes.view import Ready, Work
 from sa_ui.settings.values import Settings
 
 _LONG_LINE = 8  # reruns
@@ -26,41 +25,43 @@ class Assistant:
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._process: ProcessPoolExecutor | None = None
-        self._started: Future[Ready | None] = Future()
+        self._started: Future[Ready] = Future()
 
-    def build(self, page: str, settings: Settings) -> Ready | None:
-        """None leaves the view to the caller: nobody is waiting, or it is not a quick one."""
+    def build(self, page: str, settings: Settings, work: Work) -> Ready:
+        """The same view, whichever process builds it."""
         waiting = turns.in_line()
         if waiting >= _LONG_LINE and CORES > 1:
             self.start()
-        if waiting <= 1 or self._process is None or not self._started.done():
-            return None
-        if settings.file is not None:  # an upload takes longer to send than to anneal
-            return None
-        turns.let_next_go()
-        try:
-            return self._process.submit(_build_if_quick, page, settings).result(_PATIENCE)
-        except (InputError, BrokenExecutor, TimeoutError):
-            return None
+        process = self._process if self._started.done() else None
+        # An upload would take longer to send than to anneal.
+        if process and waiting > 1 and work.experiment.cost <= _QUICK and settings.file is None:
+            turns.let_next_go()
+            try:
+                return next(process.map(_build, [page], [settings], timeout=_PATIENCE))
+            except TimeoutError:  # map has withdrawn the request
+                pass
+            except RuntimeError:  # it has died, or has just been stopped
+                self.stop()  # the next long line starts another
+        return work.ready()
 
-    def start(self) -> Future[Ready | None]:
+    def start(self) -> Future[Ready]:
         with self._guard:
             if self._process is None:
                 fresh = multiprocessing.get_context("spawn")  # a fork would copy held locks
-                self._process = ProcessPoolExecutor(1, fresh, _live_as_long_as_the_server)
-                usual = Settings().tuned()
-                self._started = self._process.submit(_build_if_quick, "playground", usual)
+                process = ProcessPoolExecutor(1, fresh, _live_as_long_as_the_server)
+                self._started = process.submit(_build, "playground", Settings().tuned())
+                self._process = process
         return self._started
 
     def stop(self) -> None:
-        if self._process is not None:
-            self._process.shutdown(cancel_futures=True)
-            self._process = None
+        with self._guard:
+            process, self._process = self._process, None
+        if process is not None:
+            process.shutdown()
 
 
-def _build_if_quick(page: str, settings: Settings) -> Ready | None:
-    work = work_for(page, settings)
-    return work.ready() if work.experiment.cost <= _QUICK else None
+def _build(page: str, settings: Settings) -> Ready:
+    return work_for(page, settings).ready()
 
 
 def _live_as_long_as_the_server() -> None:

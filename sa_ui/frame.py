@@ -15,7 +15,7 @@ _WORDMARK = _LOGO.replace("0 0 32 32", "0 0 150 32").replace(
     '<text x="39" y="23" font-family="sans-serif" font-size="19" font-weight="600" '
     'fill="#3583c2">Anneal Lab</text></svg>',
 )
-_TITLES = {
+TITLES = {
     "playground": "Playground",
     "sampling": "Why it is MCMC",
     "compare": "Compare",
@@ -33,7 +33,7 @@ def run_app() -> None:
     st.set_page_config(page_icon=_LOGO, layout="wide")
     pages = [
         st.Page(page_file(name), title=title, url_path=name, default=name == "playground")
-        for name, title in _TITLES.items()
+        for name, title in TITLES.items()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Anneal Lab")

@@ -12,8 +12,9 @@ from sa_ui.settings.links import link_parameters
 
 
 def _open_cell(view: View, *place: float) -> None:
-    assert view.cells is not None
-    settings = session.current().desk.last_good["compare"].but(**view.cells.settings_at(*place))
+    shown = session.current().shown
+    assert view.cells is not None and shown is not None
+    settings = shown[1].but(**view.cells.settings_at(*place))
     page = "salesman" if settings.problem == "cities" else "playground"
     session.current().linked_step = None
     session.current().desk.settings = settings

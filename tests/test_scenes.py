@@ -1,5 +1,7 @@
 """What the pages conclude in words."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -74,6 +76,13 @@ def test_stepping_a_tour_shows_the_edges_that_change():
         return np.where(pairs[..., 0] >= 0, table[pairs[..., 0], pairs[..., 1]], 0).sum(axis=1)
 
     np.testing.assert_allclose(lengths("added") - lengths("cut"), columns["rise"][1:], atol=1e-9)
+
+
+def test_the_smallest_temperatures_reach_the_player():
+    packed = work_for("playground", read_link("playground", {"decay": "0.1"})[0]).ready().scene.data
+    header = json.loads(packed[8 : 8 + int.from_bytes(packed[:4], "little")])
+    assert header["frames"]["temperature"]["$"] == "float64"
+    assert header["charts"][1]["figure"]["data"][0]["y"]["$"] == "float64"
 
 
 def test_poles_and_huge_ranges_stay_readable():

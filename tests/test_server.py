@@ -126,10 +126,17 @@ def others_in_line(count):
             leave.set()
 
 
-def test_the_assistant_builds_the_same_views_and_leaves_the_rest_to_the_server():
+def test_the_assistant_builds_the_same_views_and_the_server_outlives_it():
     assistant, usual = Assistant(), read_link("playground", {})[0]
+
+    def build(page, settings):
+        """The view, and whether this process did the work."""
+        work, here = work_for(page, settings), []
+        watched = work._replace(present=lambda done: here.append(1) or work.present(done))
+        return assistant.build(page, settings, watched), bool(here)
+
     assert assistant.start().result(60)
-    assert assistant.build("playground", usual) is None  # nobody is waiting
+    assert build("playground", usual)[1]  # nobody is waiting
     with others_in_line(2):
         for page, link in [
             ("playground", {"formula": "x^2+sin(3y)", "length": "900", "growth": "1"}),
@@ -137,14 +144,16 @@ def test_the_assistant_builds_the_same_views_and_leaves_the_rest_to_the_server()
             ("salesman", {"count": "20"}),
         ]:
             settings = read_link(page, link)[0]
-            theirs, ours = assistant.build(page, settings), ready_for(page, settings)
-            assert theirs.scene == ours.scene
+            (theirs, built_here), ours = build(page, settings), ready_for(page, settings)
+            assert theirs.scene == ours.scene and not built_here
             np.testing.assert_equal(theirs.window_at(20_000), ours.window_at(20_000))
-        assert assistant.build("compare", LONG_MAP) is None
-        assert assistant.build("playground", usual.but(start=(1e9, 0.0))) is None
+        with pytest.raises(InputError, match="undefined at the start"):
+            build("playground", read_link("playground", {"formula": "ln(x)", "start": "-1"})[0])
         for process in multiprocessing.active_children():
             process.kill()
-        assert assistant.build("playground", usual) is None
+        assert build("playground", usual)[1]
+        assert assistant.start().result(60) and not build("playground", usual)[1]
+    assistant.stop()
 
 
 def test_dragging_gives_way_to_a_line_of_reruns():

@@ -20,7 +20,7 @@ from sa_engine.experiments.success import (
 from sa_engine.experiments.yardstick import DualAnnealing, YardstickBatch
 from sa_engine.many import MAX_RUNS, Batch, Runs
 from sa_engine.randomness import checked_seed, seeds_from
-from sa_engine.runs import MAX_STEPS, set_up
+from sa_engine.runs import STEP_LIMIT, set_up
 
 _CURVE_POINTS = 48
 RUN_COST = 1000  # a run's bookkeeping and memory, in steps
@@ -158,5 +158,5 @@ def compare(
 ) -> Comparison:
     """`methods` maps a name to a schedule or rival, or to a pair of that and a proposal."""
     experiment = ComparisonExperiment(problem, methods, runs, success, seed, start)
-    experiment.require_affordable(MAX_STEPS)
+    experiment.require_affordable(STEP_LIMIT)
     return experiment.run(1 if experiment.problem.runs_python else workers)

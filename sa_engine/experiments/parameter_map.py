@@ -17,7 +17,7 @@ from sa_engine.experiments.success import Rate, Success, known_minimum, search_m
 from sa_engine.many import MAX_RUNS, Batch
 from sa_engine.proposals import Proposal
 from sa_engine.randomness import checked_seed, seeds_from
-from sa_engine.runs import MAX_STEPS, set_up
+from sa_engine.runs import STEP_LIMIT, set_up
 from sa_engine.schedule import Schedule
 
 PARAMETERS = ("t0", "decay", "length", "growth", "width")
@@ -211,5 +211,5 @@ def parameter_map(
     """
     base = set_up(problem, schedule, proposal, start, None)
     experiment = MapExperiment(base, axes, runs, equal, success, seed)
-    experiment.require_affordable(MAX_STEPS)
+    experiment.require_affordable(STEP_LIMIT)
     return experiment.run(1 if base.problem.runs_python else workers)

@@ -13,6 +13,7 @@ from sa_ui.settings.problems import has_any_dim, problem_of
 from sa_ui.settings.tuning import TEXTBOOK, suggested_values
 
 ESSENTIALS = ("t0", "decay", "length", "growth", "epochs", "width", "move")
+_TEXTBOOK_HELP = "T0 {t0:g}, decay {decay:g}, L {length:g}, growth {growth:g}, {epochs} epochs."
 
 
 def controls_area() -> Any:
@@ -70,7 +71,7 @@ def presets() -> None:
             "Textbook",
             lambda: dict(TEXTBOOK),
             row,
-            help="T0 100, decay 0.85, L 10, growth 1.1, 50 epochs.",
+            help=_TEXTBOOK_HELP.format(**TEXTBOOK),
         )
 
 

@@ -16,7 +16,7 @@ from matplotlib.ticker import NullLocator, PercentFormatter
 from PIL import Image
 
 from sa_ui.exports.drawing import COLOURS, DASHES, MARKERS, Updater, draw_layer, moving_marks
-from sa_ui.player.packing import legend_entries
+from sa_ui.player.legend import legend_entries
 from sa_ui.player.scene import Axis, Chart, Edges, Scene
 
 GIF_SECONDS, _GIF_RATE = 10, 12.5

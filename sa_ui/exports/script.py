@@ -6,18 +6,17 @@ from typing import Any
 import sa_engine as sa
 from sa_engine.chain import Setup
 from sa_engine.tours.layouts import LAYOUTS
+from sa_ui.scenes.sampler import shows_density
 from sa_ui.settings.values import Settings
 
 
 def python_script(page: str, settings: Settings, setup: Setup, seed: int) -> str:
-    if page != "sampling":
-        settings = settings.but(view="hold")  # a density belongs to that page alone
     start = "" if setup.start is None else f", start={list(setup.start)!r}"
     return f'''"""Repeats a run from Anneal Lab exactly. It needs the anneal-lab package."""
 
 import sa_engine as sa
 
-problem = {_problem_source(settings, setup.problem)}
+problem = {_problem_source(page, settings, setup.problem)}
 schedule = {_call(setup.schedule, always=5)}
 proposal = {_call(setup.proposal, always=1)}
 trace = sa.run(problem, schedule, proposal=proposal{start}, seed={seed})
@@ -36,10 +35,12 @@ def _call(value: Any, always: int) -> str:
         for place, field in enumerate(ordered)
         if place < always or field.default is MISSING or getattr(value, field.name) != field.default
     ]
-    return f"sa.{type(value).__name__}({', '.join(arguments)})"
+    name = type(value).__name__
+    module = "sa" if hasattr(sa, name) else "sa.proposals"  # where a newly added one is
+    return f"{module}.{name}({', '.join(arguments)})"
 
 
-def _problem_source(settings: Settings, problem: Any) -> str:
+def _problem_source(page: str, settings: Settings, problem: Any) -> str:
     if isinstance(problem, sa.Cities):
         if settings.cities in LAYOUTS:
             layout, count, seed = settings.key(("cities", "count", "cities_seed"))
@@ -47,7 +48,7 @@ def _problem_source(settings: Settings, problem: Any) -> str:
         matrix = "" if problem.matrix is None else f", matrix={problem.matrix.tolist()!r}"
         return f"sa.Cities({problem.points.tolist()!r}, sa.Metric.{problem.metric.name}{matrix})"
     bounds = problem.bounds[0] if len(set(problem.bounds)) == 1 else list(problem.bounds)
-    if settings.view == "density":
+    if shows_density(page, settings):
         return f"sa.density({settings.density!r}, bounds={bounds!r})"
     if settings.landscape != "custom":
         return f"sa.landscape({settings.landscape!r}, dim={problem.dim})"

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from sa_engine.errors import InputError
@@ -16,6 +17,11 @@ def lesson_id(file_name: str) -> str:
     return re.sub(r"^\d+[-_ ]", "", Path(file_name).stem)
 
 
+def _in_order(paths: Iterable[Path]) -> list[Path]:
+    """By name, with 10 after 9."""
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path.name))
+
+
 @cached
 def _read(content: bytes) -> Lesson:
     return read_lesson(content)
@@ -23,9 +29,9 @@ def _read(content: bytes) -> Lesson:
 
 def shelf(uploads: dict[str, bytes]) -> tuple[dict[str, Lesson], list[str]]:
     """Lessons by id, and a complaint for each file that could not be read."""
-    files = [(path.name, path.read_bytes()) for path in sorted(BUILT_IN.glob("*.lesson"))]
+    files = [(path.name, path.read_bytes()) for path in _in_order(BUILT_IN.glob("*.lesson"))]
     if folder := os.environ.get("ANNEAL_LAB_LESSONS"):
-        for path in sorted(Path(folder).glob("*")):
+        for path in _in_order(Path(folder).glob("*")):
             if path.is_file() and path.suffix.lower() in (".lesson", ".txt"):
                 with path.open("rb") as file:
                     files.append((path.name, file.read(MAX_BYTES + 1)))

@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from sa_ui.assets import ASSET_FOLDER
+from sa_ui.frame import TITLES
 from sa_ui.player.packing import pack_message
 from sa_ui.player.scene import Columns
 from sa_ui.scenes.view import Packed
 
 # This runs from a blob URL, so it finds the assets from the page's address, under any prefix.
 _LOADER = f"""
-const root = location.pathname.replace(/\\/(sampling|compare|salesman|lessons)?\\/?$/, "");
+const root = location.pathname.replace(/\\/({"|".join(TITLES)})?\\/?$/, "");
 const loading = import(`${{location.origin}}${{root}}/{ASSET_FOLDER}/in-streamlit.js`);
 export default function (component) {{
   loading.then((player) => player.update(component));

@@ -1,4 +1,11 @@
-"""A scene as bytes: a length, a JSON header, then the arrays that the header points to."""
+"""A scene as bytes: a length, a JSON header, then the arrays that the header points to.
+
+In the header an array is {"$": its type, "at": its offset, "shape"}. A column may be shortened:
+
+    "low", "unit"      16-bit levels; each value is low + level * unit
+    "corners"          the values at these rows only, with straight lines between them
+    "changed", "rows"  a bit for each row, and a value only where that bit is set
+"""
 
 import json
 import math
@@ -9,11 +16,12 @@ from typing import Any
 import numpy as np
 
 from sa_ui.player.figures import figure
+from sa_ui.player.legend import legend_entries
 from sa_ui.player.palette import PALETTES
-from sa_ui.player.scene import Attempts, Chart, Columns, Field, Scene
+from sa_ui.player.scene import Chart, Columns, Scene
 
-# The decision panel shows small differences in these, so they keep every digit.
-_EXACT_COLUMNS = ("previous_energy", "best_energy")
+# The decision panel shows small differences in these, or their smallest values.
+_EXACT_COLUMNS = ("previous_energy", "best_energy", "temperature")
 
 
 class _Packer:
@@ -89,31 +97,8 @@ def _compact(array: np.ndarray) -> np.ndarray:
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (1, 1)
     size = max(abs(low), abs(high))
     detail_survives = low == high or high - low > size * 1e-3
-    return array.astype(np.float32 if 1e-20 < size < 1e30 and detail_survives else np.float64)
-
-
-def legend_entries(chart: Chart) -> list[dict[str, str]]:
-    entries = []
-    for item in (*chart.marks, *chart.layers):
-        if isinstance(item, Attempts):
-            entries.append({"name": "accepted", "colour": "accepted", "symbol": "circle"})
-            entries.append({"name": "rejected", "colour": "rejected", "symbol": "cross"})
-        elif isinstance(item, Field):
-            if item.key and np.isnan(item.shades).mean() > 0.02:
-                entries.append({"name": "undefined", "colour": "undefined", "symbol": "square"})
-        elif item.name:
-            line = hasattr(item, "dash") and not getattr(item, "bars", False)
-            symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
-            entry = {
-                "name": item.name,
-                "colour": item.colour,
-                "dash": getattr(item, "dash", "solid"),
-            }
-            entries.append(entry | {"symbol": getattr(item, "symbol", symbol)})
-    return entries
-
-
-_SWATCHES = {"Route": "line", "Trail": "line", "Cloud": "circle", "Pile": "circle", "Reach": "ring"}
+    in_range = 1e-20 < size < 1e30 and not 0 < low < 1e-30  # a log scale shows the smallest too
+    return array.astype(np.float32 if in_range and detail_survives else np.float64)
 
 
 def _fingerprints(spec: dict[str, Any]) -> dict[str, int]:

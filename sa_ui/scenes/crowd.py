@@ -43,7 +43,10 @@ class _Crowd(Experiment[Runs]):
     to_lower = "the walkers, or the steps of each (epochs, L or growth)"
 
     def __init__(self, setup: Setup, walkers: int, seed: int) -> None:
-        self.setup, self.seeds, self.cost = setup, seeds_from(seed, walkers), walkers * setup.cost
+        self.setup, self.seeds = setup, seeds_from(seed, walkers)
+        f = setup.problem
+        integrating = 1e6 * f.step_cost(None) + (1.2e7 if f.freedom() == 2 else 0)
+        self.cost = walkers * setup.cost + integrating
         epochs = setup.schedule.all_epochs
         self.levels = np.unique(np.linspace(0, len(epochs.ends) - 1, _MOST_LEVELS).astype(np.int64))
         # T = 0 has no density, so the exact side stops at a temperature just above it.

@@ -71,7 +71,7 @@ def _player_view(settings: Settings, flattened: bool, sampled: Sampled) -> View:
     f, survey, temperature = sampled.f, sampled.survey, sampled.target.temperature
     frames = _columns(survey, survey.frames)
     frames["taken"] = sampled.taken
-    frames["distance"] = sampled.yardstick.distances(sampled.samples(), sampled.taken)
+    frames["distance"] = sampled.gap.distances(sampled.samples(), sampled.taken)
     charts, grid = _charts(sampled, 4 if settings.overlay else 1, frames)
     title = "Your density" if settings.view == "density" else problem_title(settings, f)
     ending = _ending(sampled, frames["distance"][-1])

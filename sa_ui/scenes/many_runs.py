@@ -55,10 +55,14 @@ def _view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) 
     words = f"{comparison.verdict()} {comparison.definition}{wasted_words(comparison.table())}"
     scene = Scene((*top, *ends), grid, f"Success rates over many runs. {words}", ending=words)
     facts, warnings = budget_words(setups)
-    latex = equation(problem) if isinstance(problem, sa.Landscape) else ""
     facts = f"{settings.runs:,} runs · {facts}"
     return View(
-        scene, problem_title(settings, problem), latex, facts, warnings, table=comparison.table()
+        scene,
+        problem_title(settings, problem),
+        equation(problem),
+        facts,
+        warnings,
+        table=comparison.table(),
     )
 
 

@@ -92,12 +92,12 @@ def mixing_scene(settings: Settings, sampled: Sampled, halt: np.ndarray) -> Scen
 
 
 def _sweep_charts(settings: Settings, sampled: Sampled, halt: np.ndarray) -> tuple[Chart, Chart]:
-    setup, yardstick = sampled.survey.setup, sampled.yardstick
+    setup, gap = sampled.survey.setup, sampled.gap
     own = setup.proposal.width
-    spread = max(float(edges[-1] - edges[0]) for edges in yardstick.edges) or own
+    spread = max(float(edges[-1] - edges[0]) for edges in gap.edges) or own
     widths = np.geomspace(spread / 200, spread * 10, _SWEPT_WIDTHS)
     schedule = sa.FixedTemperature(_SWEPT_STEPS, setup.schedule.first_temperature)
-    start = tuple(float(edges[len(edges) // 2]) for edges in yardstick.edges)
+    start = tuple(float(edges[len(edges) // 2]) for edges in gap.edges)
     assert isinstance(setup.problem, sa.Landscape)
     swept = replace(
         setup, schedule=schedule, start=start if math.isfinite(setup.problem(start)) else None
@@ -106,7 +106,7 @@ def _sweep_charts(settings: Settings, sampled: Sampled, halt: np.ndarray) -> tup
     for i, width in enumerate(widths):
         proposal = replace(setup.proposal, width=width, scaling="fixed")
         path, chain = path_of(replace(swept, proposal=proposal), settings.seed, halt)
-        sizes[i] = 1000 * yardstick.effective_size(path)[0] / _SWEPT_STEPS
+        sizes[i] = 1000 * gap.effective_size(path)[0] / _SWEPT_STEPS
         rates[i] = chain.state.accepted / _SWEPT_STEPS
 
     across = Axis("step width", min(own, widths[0]) / 1.5, max(own, widths[-1]) * 1.5, log=True)

@@ -77,7 +77,7 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
     return View(
         Scene((chart,), ("map",), f"{chart.title}. {words}", ending=words),
         problem_title(settings, problem),
-        equation(problem) if isinstance(problem, sa.Landscape) else "",
+        equation(problem),
         facts,
         (unequal,) if high > low else (),
         table=result.table(),

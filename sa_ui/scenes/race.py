@@ -132,8 +132,7 @@ def _view(settings: Settings, setups: dict[str, Setup], halt: np.ndarray) -> Vie
         ending=ending,
         story=repr((title, settings.formula, settings.seed, "race")),
     )
-    latex = equation(problem) if isinstance(problem, sa.Landscape) else ""
-    return View(scene, title, latex, facts, warnings, table=table)
+    return View(scene, title, equation(problem), facts, warnings, table=table)
 
 
 def _lane_marks(

@@ -10,6 +10,7 @@ import numpy as np
 
 import sa_engine as sa
 from sa_engine.chain import Chain, Setup
+from sa_engine.randomness import MAX_SEED
 from sa_engine.sampling.exact import Boltzmann
 from sa_engine.sampling.mixing import mixing
 from sa_engine.survey import Survey
@@ -37,6 +38,11 @@ def flat_settings(settings: Settings) -> Settings:
             "can be drawn for one or two. Change the formula or pick a landscape."
         )
     return flat
+
+
+def shows_density(page: str, settings: Settings) -> bool:
+    """The other pages share the sampling page's settings, but not its density."""
+    return page == "sampling" and settings.view == "density"
 
 
 @cached
@@ -95,7 +101,7 @@ def counts_so_far(bins: np.ndarray, size: int, taken: np.ndarray) -> np.ndarray:
     return counts.reshape(-1, size)[: len(taken)].cumsum(axis=0)
 
 
-class Yardstick:
+class TargetGap:
     """The largest gap between the samples' and the target's cumulative distributions.
 
     It is checked at the target's own quantiles, so a narrow spike is judged as strictly as a plain.
@@ -152,12 +158,12 @@ class Sampled:
         return self.paths[chain][self.burn_in :]
 
     @cached_property
-    def yardstick(self) -> Yardstick:
-        return Yardstick(self.target)
+    def gap(self) -> TargetGap:
+        return TargetGap(self.target)
 
     @cached_property
     def effective_size(self) -> tuple[float, str]:
-        return self.yardstick.effective_size(self.samples())
+        return self.gap.effective_size(self.samples())
 
     def axis(self, axis: int) -> Axis:
         whole = axis_of(self.f, axis)
@@ -172,7 +178,7 @@ def sample(settings: Settings, setup: Setup, halt: np.ndarray) -> Sampled:
     f = setup.problem
     assert isinstance(f, sa.Landscape)
     runs = [
-        path_of(replace(setup, start=start), (settings.seed + i) % 2**53, halt)
+        path_of(replace(setup, start=start), (settings.seed + i) % (MAX_SEED + 1), halt)
         for i, start in enumerate([setup.start, *dispersed_starts(f)])
     ]
     bests = [chain.result().best_x for _, chain in runs]

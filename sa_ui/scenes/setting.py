@@ -5,7 +5,7 @@ from dataclasses import replace
 import sa_engine as sa
 from sa_ui.player.scene import Scene
 from sa_ui.scenes.salesman import city_map
-from sa_ui.scenes.sampler import sampler_setup
+from sa_ui.scenes.sampler import sampler_setup, shows_density
 from sa_ui.scenes.terrain import middle_slice, terrain
 from sa_ui.scenes.words import problem_title
 from sa_ui.settings.problems import problem_of
@@ -13,7 +13,7 @@ from sa_ui.settings.values import Settings
 
 
 def setting_scene(page: str, settings: Settings) -> Scene:
-    of_density = page == "sampling" and settings.view == "density"
+    of_density = shows_density(page, settings)
     problem = sampler_setup(settings).problem if of_density else problem_of(settings)
     if isinstance(problem, sa.Cities):
         chart = replace(city_map(problem, True), title=problem_title(settings, problem))

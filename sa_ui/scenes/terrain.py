@@ -55,12 +55,15 @@ def readable_range(values: np.ndarray) -> tuple[float, float]:
         return 0.0, 1.0
     lowest, deep, low, middle, high, highest = np.quantile(finite, [0, 0.01, 0.1, 0.5, 0.9, 1])
     bulk = high - low
-    if middle > low and highest - middle > 1e4 * (middle - lowest):  # it grows explosively
+    grows_explosively = middle > low and highest - middle > 1e4 * (middle - lowest)
+    if grows_explosively:
         return lowest, middle + 3 * (middle - lowest)
-    bottom = (
-        deep - bulk if lowest < low - 10 * bulk and highest > high + 3 * bulk > high else lowest
-    )
-    return bottom, high + 1.5 * bulk if highest > high + 6 * bulk > high else highest
+    if high + bulk == high:  # a plain, whose wells are all there is to see
+        return lowest, highest
+    has_spike = highest > high + 6 * bulk
+    # A deep well is worth showing whole. A pole also goes far up, on its other side.
+    has_pole = lowest < low - 10 * bulk and highest > high + 3 * bulk
+    return deep - bulk if has_pole else lowest, high + 1.5 * bulk if has_spike else highest
 
 
 def shaded(values: np.ndarray) -> tuple[np.ndarray, dict[float, str]]:

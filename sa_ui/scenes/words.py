@@ -39,7 +39,9 @@ def problem_title(settings: Settings, problem: sa.Landscape | sa.Cities) -> str:
     return entry.title if entry else "Formula"
 
 
-def equation(f: sa.Landscape) -> str:
+def equation(f: sa.Landscape | sa.Cities) -> str:
+    if isinstance(f, sa.Cities):
+        return ""
     names = ", ".join(f.reading.axis_names)
     arguments = names if len(names) <= 7 and names.replace(", ", "").isalpha() else r"\mathbf{x}"
     return rf"f({arguments}) = {f.reading.latex}"

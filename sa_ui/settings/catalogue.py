@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from sa_engine.formulas.reading import MAX_DIM
 from sa_engine.gallery import GALLERY
 from sa_engine.proposals import PROPOSALS
 from sa_engine.randomness import MAX_SEED
@@ -73,7 +74,7 @@ LANDSCAPE = (
     Numbers("high", "To", "The box's upper edge.", (10.0,), applies=_typed),
     Flag("maximise", "Maximise", "Look for the highest point: the energy is −f.", False,
          applies=_typed),
-    Number("dim", "Dimensions", "How many coordinates a point has.", 2, low=1, high=100,
+    Number("dim", "Dimensions", "How many coordinates a point has.", 2, low=1, high=MAX_DIM,
            whole=True),
     Numbers("start", "Start", "Where the walker begins. Left empty, the seed picks a point.", ()),
 )
@@ -148,8 +149,8 @@ COMMON = (
 PICTURE = (
     Flag("surface", "3-D surface", "Draw a 2-D landscape as a surface that you can turn.", False),
     Number("across", "Axis across", "The coordinate drawn from left to right.", 1, low=1,
-           high=100, whole=True, applies=lambda s: s.usual["dim"] > 2),
-    Number("up", "Axis up", "The coordinate drawn from bottom to top.", 2, low=1, high=100,
+           high=MAX_DIM, whole=True, applies=lambda s: s.usual["dim"] > 2),
+    Number("up", "Axis up", "The coordinate drawn from bottom to top.", 2, low=1, high=MAX_DIM,
            whole=True, applies=lambda s: s.usual["dim"] > 2),
     Flag("code", "Show the algorithm", "Its lines light up as you step.", False),
 )

@@ -80,6 +80,7 @@ def step_in(parameters: Mapping[str, str]) -> int | None:
 
 
 def _with_given(settings: Settings, given: dict[str, Any]) -> Settings:
+    """What the link leaves out follows from what it gives, as if that had been set by hand."""
     settings = settings.but(**given).tuned()
     leading: dict[str, Any] = {
         id: given[id] for id in ("map_x", "map_y", "measure", "width") if id in given

@@ -55,6 +55,11 @@ def suggested_values(problem: sa.Landscape | sa.Cities) -> dict[str, Any]:
 
 @cached
 def _usual(problem: sa.Landscape | sa.Cities, name: str | None) -> Mapping[str, Any]:
+    """Values for settings, and four measures of the problem that sliders and edits go by.
+
+    Those are `dim`, the box's longest `side`, and what counts as reaching the minimum: a `margin`
+    of energy, or a `basin` of distance.
+    """
     entry = GALLERY[name] if name else None
     if entry and problem.freedom() == (entry.dims[0] if entry.fixed else 2):
         values: dict[str, Any] = {**TEXTBOOK, **_PLAIN_STEPS, **entry.defaults}
@@ -62,6 +67,7 @@ def _usual(problem: sa.Landscape | sa.Cities, name: str | None) -> Mapping[str, 
         values = suggested_values(problem)
     schedule = sa.Schedule(**{id: values[id] for id in TEXTBOOK})
     t0 = min(max(schedule.t0, 1e-280), 1e290)
+    # Sampling is held warm enough to cross ridges, and the fixed rival cold enough to settle.
     values |= {"temperature": rounded(0.4 * t0), "hottest": t0, "held": rounded(t0 / 20)}
     values |= {
         f"{letter}_{setting.id}": values[setting.id]

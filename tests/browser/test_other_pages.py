@@ -61,6 +61,13 @@ def test_a_cell_of_the_map_opens_exactly_its_typical_run(open_app):
     assert float(best.replace("−", "-")) == pytest.approx(float(cell["median_best"]), rel=1e-3)
 
 
+def test_a_cell_opens_from_a_map_that_stands_in_for_a_bad_link(open_app):
+    app = open_app("/compare?experiment=map&cells=2&cell_runs=2&start=99,99")
+    expect(app.messages.first).to_contain_text("instead")
+    app.press("Watch its typical run")
+    expect(app.verdict).to_be_visible()
+
+
 def test_a_job_past_the_limit_is_refused(open_app):
     app = open_app("/compare?experiment=map&cells=40&cell_runs=10000")
     expect(app.messages).to_contain_text(re.compile("limit is.*Lower the cells"))

@@ -3,6 +3,21 @@
 const BUSY = 202;
 const PAUSE_WHEN_BUSY = 400; // milliseconds
 
+/**
+ * @param {URL} address
+ * @param {AbortSignal} signal
+ */
+async function fetchScene(address, signal) {
+  try {
+    const response = await fetch(address, { signal, cache: "no-store" });
+    const { status, headers } = response;
+    const scene = status === 200 ? new Uint8Array(await response.arrayBuffer()) : null;
+    return { status, id: headers.get("X-Scene"), scene };
+  } catch {
+    return { status: 0, id: null, scene: null }; // the network is down
+  }
+}
+
 export class Dragging {
   /** @param {(id: string | null, scene: Uint8Array | null) => void} show null for no scene */
   constructor(show) {
@@ -35,18 +50,12 @@ export class Dragging {
     while (this.wanted && !signal.aborted) {
       const address = this.wanted;
       this.wanted = null;
-      try {
-        const response = await fetch(address, { signal, cache: "no-store" });
-        if (response.status === BUSY) {
-          this.wanted ??= address;
-          await new Promise((later) => setTimeout(later, PAUSE_WHEN_BUSY));
-          continue;
-        }
-        const scene = response.status === 200 ? new Uint8Array(await response.arrayBuffer()) : null;
-        if (scene || !this.wanted) this.show(response.headers.get("X-Scene"), scene);
-      } catch {
-        if (!signal.aborted) this.show(null, null); // the network is down
-      }
+      const { status, id, scene } = await fetchScene(address, signal);
+      if (signal.aborted) return;
+      if (status === BUSY) {
+        this.wanted ??= address;
+        await new Promise((later) => setTimeout(later, PAUSE_WHEN_BUSY));
+      } else if (scene || !this.wanted) this.show(id, scene);
     }
     if (!signal.aborted) this.fetching = null;
   }
