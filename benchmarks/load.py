@@ -83,7 +83,7 @@ class Viewer:
         elif element.text_input.id.endswith(f"-{CHANGED[self.page]}.typed"):
             self.box = element.text_input.id
             self.box_fragment = reply.delta.fragment_id
-        elif reply.HasField("auto_rerun"):
+        elif 0 < reply.auto_rerun.interval < 1:
             self.polling = reply.auto_rerun.fragment_id
         elif element.bidi_component.id.endswith("-player"):
             self.picture = element.bidi_component.bytes[:80].hex()

@@ -44,4 +44,13 @@ def run_app() -> None:
             "Getting the engine ready. The first start compiles it, which takes a while."
         ):
             server.engine_ready.wait()
+    _rerun_on_reconnecting()
     page.run()
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnecting() -> None:
+    """Only a page with a timer reruns by itself, and a restarted server must see it run once.
+
+    Otherwise the viewer's next change would be that first run, and would lose to their link.
+    """

@@ -41,6 +41,7 @@ class Session:
     job: Job | None = None
     waiting: bool = False  # for that job
     shown: tuple[str, Settings] | None = None  # the page and settings of the picture
+    widget_keys: set[str] = field(default_factory=set)
     changed_at: float = -math.inf
     address: Callable[[], tuple[str, dict[str, str]]] = lambda: ("", {})  # the link as it should be
 
@@ -86,6 +87,8 @@ def open_page(page: str) -> Settings:
     session = current()
     if page != session.page:
         session.notices = []
+        while session.widget_keys:  # this page's widgets are new, and must be told their values
+            st.session_state.pop(session.widget_keys.pop(), None)
     session.page = page
     if link_is_new(page):
         settings, session.notices = read_link(page, st.query_params.to_dict())

@@ -21,10 +21,12 @@ def buttons() -> None:
     presenting = state.settings.present
     if state.address()[0] == "playground" and not presenting:
         row.page_link(
-            page_file("lessons"), label="New here? Start with a lesson", icon=":material/school:"
+            page_file("lessons"), label="New here? Try a lesson", icon=":material/school:"
         )
     label, icon = ("Leave", "close") if presenting else ("Present", "cast")
-    action(label, lambda: {"present": not presenting}, row, icon=f":material/{icon}:")
+    action(
+        label, lambda: {"present": not presenting}, row, icon=f":material/{icon}:", key="projector"
+    )
     if row.button("Share", icon=":material/qr_code:"):
         _share_dialog(state.settings)
     if not presenting and row.button("Export", icon=":material/download:"):

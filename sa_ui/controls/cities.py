@@ -19,7 +19,7 @@ _TRIANGLE = (20.0, 20.0, 80.0, 20.0, 50.0, 80.0)
 
 def city_picker() -> None:
     settings = session.current().settings
-    control("cities", "count")
+    control("cities", "count", "points")
     if settings.cities == "placed":
         action("Start again from three", lambda: {"points": _TRIANGLE})
     if settings.cities != "file":

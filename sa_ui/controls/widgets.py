@@ -17,6 +17,7 @@ def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]
     # Writing only on a difference leaves alone a slider that the viewer is still moving.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+        session.current().widget_keys.add(key)
     return {"key": key, "on_change": lambda: report(st.session_state[key])}
 
 
@@ -101,7 +102,7 @@ def _slider(setting: Number) -> None:
 
 
 def numbers_box(id: str, place: Any = st) -> None:
-    """One number, or one for each axis."""
+    """Several numbers, such as one for each axis."""
     setting, values = SETTINGS[id], session.current().settings[id]
 
     def parse(text: str) -> dict[str, Any]:
@@ -111,7 +112,7 @@ def numbers_box(id: str, place: Any = st) -> None:
         return {id: setting.parse(",".join(parts))}
 
     shown = bound(id, ", ".join(map(number_text, values)), typed(parse))
-    help = f"{setting.help} Give a number for each axis, such as: -1, 2.5"
+    help = f"{setting.help} Write several numbers like this: -1, 2.5"
     place.text_input(setting.label, help=help, placeholder="random", autocomplete="off", **shown)
 
 

@@ -81,7 +81,7 @@ def _run_downloads(
     root = (st.context.url or "").rstrip("/").removesuffix(f"/{page}").removesuffix("/lessons")
     address = escape(f"{root}/{offer_steps(setup, survey.seed)}")
     label = f"All {survey.result.steps:,} steps as CSV"
-    st.html(f'<a href="{address}" download>{label}</a>, in full precision')
+    st.html(f'<a href="{address}" download class="al-download">{label}</a>, in full precision')
 
 
 def _slidable(page: str, settings: Settings) -> list[str]:

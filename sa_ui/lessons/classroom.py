@@ -1,6 +1,8 @@
 """A viewer's way through a lesson: predict, experiment, explanation, check."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -111,7 +113,7 @@ def _choose(name: str, question: str, options: list[str]) -> None:
         getattr(place, name),
         lambda value: _move(**{name: value}),
     )
-    st.radio(as_text(question), range(len(options)), None, lambda i: as_text(options[i]),
+    st.radio(f"Your {name}", range(len(options)), None, lambda i: as_text(options[i]),
              label_visibility="collapsed", **shown)  # fmt: skip
 
 
@@ -120,53 +122,71 @@ def _move(**changes: Any) -> None:
     vars(_place()).update(changes)
 
 
-def _advance(label: str, stage: int, **options: Any) -> None:
-    st.button(label, on_click=_move, kwargs={"stage": stage}, **options)
-
-
 def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:
+    text, buttons = st.container(gap="xsmall"), st.container(horizontal=True)
+    following = list(lessons)[list(lessons).index(place.lesson) + 1 :]
+
+    def onward(label: str, move: Callable[[], None], **options: Any) -> None:
+        """One button through every stage, so that the keyboard's focus stays on it."""
+        buttons.button(label, key="onward", on_click=move, **{"type": "primary", **options})
+
     if place.stage == PREDICTING:
-        _paragraphs(lesson.intro)
-        _choose("guess", lesson.predict, lesson.guesses)
-        _advance("Run the experiment", EXPERIMENTING, type="primary", disabled=place.guess is None)
-        return
+        with text:
+            _paragraphs(lesson.intro)
+            _choose("guess", lesson.predict, lesson.guesses)
+        run = partial(_move, stage=EXPERIMENTING)
+        onward("Run the experiment", run, disabled=place.guess is None)
+    elif place.stage == EXPERIMENTING:
+        with text:
+            _experiment(lesson, place)
+        onward("What happened?", partial(_move, stage=CHECKING))
+    else:
+        with text:
+            is_right = _explain_and_check(lesson, place, is_last=not following)
+        if following:
+            look = "primary" if is_right else "secondary"
+            onward("Next lesson", partial(go_to, lessons, following[0]), type=look)
+        buttons.button("Back to the experiment", on_click=partial(_move, stage=EXPERIMENTING))
+
+
+def _choose_part(lesson: Lesson, place: Place) -> None:
     if len(lesson.demonstrations) > 1:
         shown = bound(f"part-{place.lesson}", place.part, lambda part: show_part(lesson, part))
         st.segmented_control("Experiment", range(len(lesson.demonstrations)), required=True,
                              format_func=lambda i: as_text(lesson.demonstrations[i].label),
                              label_visibility="collapsed", **shown)  # fmt: skip
-    if place.stage == EXPERIMENTING:
-        st.caption(as_text(lesson.intro))
+
+
+def _recall_guess(lesson: Lesson, place: Place) -> None:
     said = "" if place.guess is None else f" You said: {lesson.guesses[place.guess]}."
     st.markdown(f"*{as_text(' '.join(lesson.predict.split()) + said)}*")
-    if place.stage == EXPERIMENTING:
-        if lesson.task:
-            st.info(as_text(lesson.task))
-        state = session.current()
-        control(
-            *(id for id in lesson.controls if id in page_ids(state.page, state.settings.problem))
-        )
-        _advance("What happened?", CHECKING, type="primary")
-        return
+
+
+def _experiment(lesson: Lesson, place: Place) -> None:
+    _choose_part(lesson, place)
+    with st.container(key="recap", gap="xsmall"):
+        st.caption(as_text(lesson.intro))
+        _recall_guess(lesson, place)
+    if lesson.task:
+        st.info(as_text(lesson.task))
+    state = session.current()
+    control(*(id for id in lesson.controls if id in page_ids(state.page, state.settings.problem)))
+
+
+def _explain_and_check(lesson: Lesson, place: Place, is_last: bool) -> bool:
+    """Whether the viewer has given the right answer."""
+    _choose_part(lesson, place)
+    _recall_guess(lesson, place)
     _paragraphs(lesson.explain)
     _choose("answer", lesson.check, [answer.text for answer in lesson.answers])
-    _respond(lessons, lesson, place)
-
-
-def _respond(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:
-    answer = None if place.answer is None else lesson.answers[place.answer]
-    following = list(lessons)[list(lessons).index(place.lesson) + 1 :]
-    if answer and answer.right:
-        st.success(
-            as_text(f"Right. {answer.because}" + " That was the last lesson." * (not following))
-        )
-    elif answer:
+    if place.answer is None:
+        return False
+    answer = lesson.answers[place.answer]
+    if answer.right:
+        st.success(as_text(f"Right. {answer.because}" + " That was the last lesson." * is_last))
+    else:
         st.warning(as_text(f"Not quite. {answer.because} Try another answer."))
-    with st.container(horizontal=True):
-        _advance("Back to the sliders", EXPERIMENTING)
-        if following:
-            look: Any = "primary" if answer and answer.right else "secondary"
-            st.button("Next lesson", on_click=go_to, args=(lessons, following[0]), type=look)
+    return answer.right
 
 
 def set_the_scene() -> None:

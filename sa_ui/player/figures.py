@@ -66,7 +66,7 @@ def _axis(axis: Axis, grid: bool) -> dict[str, Any]:
         "exponentformat": "e",
         "minexponent": 4,
         "separatethousands": True,
-        "tickangle": "auto" if axis.ticks else 0,
+        "tickangle": 0,
         "ticklabelstandoff": 2,
         "visible": axis.ticks != {},
     }

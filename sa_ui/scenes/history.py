@@ -104,7 +104,7 @@ def acceptance_chart(survey: Survey) -> Chart:
         Line(edges, rate("accepted", "step"), stairs=True, colour="accepted", name=each),
         Line(edges, rate("uphill_accepted", "uphill"), 1.5, "dot", True, colour="walker",
              name="uphill only"),
-        Line(time[so_far], running, 1.5, "dash", colour="ink", name="running"),
+        Line(time[so_far], running, 1.5, "dash", colour="ink", name="overall"),
     )  # fmt: skip
     # A tour rejects nearly everything, which a scale to 100% would hide.
     top = next(

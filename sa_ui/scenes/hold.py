@@ -161,8 +161,8 @@ def _trace_chart(sampled: Sampled, chains: int) -> Chart:
     total = len(sampled.paths[0])
     steps = np.unique(np.linspace(1, total, 500).astype(np.int64))
     layers = [
-        Line(steps, path[steps - 1, 0], 1, opacity=0.9, colour=colour)
-        for path, (colour, _, _) in zip(
+        Line(steps, path[steps - 1, 0], 1, dash, opacity=0.9, colour=colour)
+        for path, (colour, dash, _) in zip(
             sampled.paths[:chains], (SERIES[0], *SERIES[2:]), strict=False
         )
     ]
@@ -179,7 +179,7 @@ def _distance_chart(sampled: Sampled, distances: np.ndarray) -> Chart:
     taken, distances = sampled.taken[counted], np.maximum(distances[counted], 1e-4)
     layers = (
         Line(taken, distances, colour="walker"),
-        Line(taken, 0.87 / np.sqrt(taken), 1.5, "dash", colour="muted", name="if independent"),
+        Line(taken, 0.87 / np.sqrt(taken), 1.5, "dash", colour="muted", name="independent draws"),
     )
     across = Axis("samples", min(taken[0], taken[-1] / 10), taken[-1], log=True)
     lowest = min(distances.min(), 0.87 / math.sqrt(taken[-1]))

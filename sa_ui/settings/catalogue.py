@@ -70,13 +70,13 @@ LANDSCAPE = (
     Formula("formula", "Formula", "Type maths, or paste Python, MATLAB, R or LaTeX. For code of "
             "several lines, open “Dimensions, start and formula”.",
             "x^2 + 4 sin(2x)", applies=_typed),
-    Numbers("low", "From", "The box's lower edge.", (-10.0,), applies=_typed),
-    Numbers("high", "To", "The box's upper edge.", (10.0,), applies=_typed),
+    Numbers("low", "From", "The lower edge, of all axes or each.", (-10.0,), applies=_typed),
+    Numbers("high", "To", "The upper edge, of all axes or each.", (10.0,), applies=_typed),
     Flag("maximise", "Maximise", "Look for the highest point: the energy is −f.", False,
          applies=_typed),
     Number("dim", "Dimensions", "How many coordinates a point has.", 2, low=1, high=MAX_DIM,
            whole=True),
-    Numbers("start", "Start", "Where the walker begins. Left empty, the seed picks a point.", ()),
+    Numbers("start", "Start", "The walker's first coordinates. If empty, the seed picks them.", ()),
 )
 
 CITIES = (
@@ -86,7 +86,7 @@ CITIES = (
            whole=True, stops=_whole_stops(5, 2000), applies=_when("cities", *LAYOUTS)),
     Number("cities_seed", "Map seed", "Another number gives another map.", 1, low=0,
            high=MAX_SEED, whole=True, applies=_when("cities", "random", "clustered")),
-    Numbers("points", "Placed cities", "x and y of each city in turn.", (),
+    Numbers("points", "Placed cities", "x and y of each city in turn. Clicking edits them too.", (),
             most=2 * MAX_PLACED_CITIES, applies=_when("cities", "placed")),
     Held("file", "File", "Uploaded or pasted cities.", None),
     Number("optimum", "Known optimum", "The shortest tour's length, if you know it.", None,
@@ -181,9 +181,9 @@ SAMPLING = (
            high=5000, whole=True, stops=_whole_stops(10, 5000), applies=_when("view", "crowd")),
     Formula("density", "Density p", "It need not integrate to 1. Zero is a wall.",
             "exp(-(x - 2)^2) + 0.5 exp(-(x + 2)^2/2)", applies=_when("view", "density")),
-    Numbers("density_low", "From", "The box's lower edge.", (-7.0,),
+    Numbers("density_low", "From", "The lower edge, of all axes or each.", (-7.0,),
             applies=_when("view", "density")),
-    Numbers("density_high", "To", "The box's upper edge.", (6.0,),
+    Numbers("density_high", "To", "The upper edge, of all axes or each.", (6.0,),
             applies=_when("view", "density")),
     Number("density_width", "Step width", "How far a proposed move reaches, in the units of x.",
            3.0, above=0, high=1e155, stops=_fixed(*log_stops(0.01, 100)),

@@ -35,3 +35,46 @@ def test_the_keyboard_reaches_the_controls_and_a_screen_reader_hears_the_decisio
     app.page.keyboard.press("Enter")
     expect(app.player.locator("[aria-live]")).to_contain_text(re.compile(r"Step 6\. .*so it"))
     assert "Charts show its path" in app.player.aria_snapshot()
+
+
+PHONE = {"size": (390, 844), "has_touch": True, "is_mobile": True}
+
+
+def is_uncovered(locator):
+    """Whether a finger on its middle would reach it."""
+    return locator.evaluate(
+        """node => {
+          const { x, y, width, height } = node.getBoundingClientRect();
+          return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
+
+
+def test_on_a_phone_a_setting_and_its_effect_are_in_sight_together(open_app):
+    app = open_app("/", **PHONE)
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    with app.new_picture():
+        app.type("Start temperature T0", "2")
+    assert is_uncovered(app.page.get_by_role("textbox", name="Start temperature T0"))
+    assert is_uncovered(app.player.locator("[data-chart=landscape]"))
+    app.page.get_by_role("button", name="Share").tap()  # this also puts the controls away
+    expect(app.page.get_by_role("dialog")).to_be_visible()
+
+    app = open_app("/lessons?lesson=temperature&stage=1", **PHONE)
+    assert is_uncovered(app.page.get_by_role("textbox", name="Temperature T"))
+    assert is_uncovered(app.player.locator("figure").first)
+
+
+def test_the_keyboards_focus_stays_on_the_way_through_a_lesson(open_app):
+    app = open_app("/lessons?guess=0")
+    app.page.get_by_role("button", name="Run the experiment").focus()
+    for following in ("What happened?", "Next lesson"):
+        app.page.keyboard.press("Enter")
+        expect(app.page.get_by_role("button", name=following)).to_be_focused()
+
+
+def test_cities_can_be_placed_without_a_mouse(open_app):
+    app = open_app("/salesman?points=0,0,30,0")
+    with app.new_picture():
+        app.type("Placed cities", "0, 0, 30, 0, 30, 40")
+    assert "Best tour: 120" in app.ending()

@@ -55,6 +55,8 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
 
         with app.new_picture():
             app.type("Start temperature T0", "37.5")
+        with app.new_picture():  # unlike a slider, this reruns the whole page
+            app.type("Seed", "7")
         app.player.get_by_label("Speed").select_option("0.25")
         server.stop()
         step = app.step
@@ -62,7 +64,7 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
         assert app.step > step
         server.start()
         set_decay_once_reconnected(app)
-        assert (app.link["t0"], app.link["decay"]) == ("37.5", "0.7")
+        assert (app.link["t0"], app.link["seed"]) == ("37.5", "7")
         assert app.step > step
 
 

@@ -57,6 +57,7 @@ def test_a_cell_of_the_map_opens_exactly_its_typical_run(open_app):
     app.click_chart("map", 2.5 / 6, 0.5 / 6)
     expect(app.verdict).to_be_visible()
     assert app.link["seed"] == cell["typical_seed"]
+    expect(app.page.get_by_role("combobox", name="Landscape")).to_have_value("Rastrigin")
     best = re.search(r"Best found: f = (\S+)", app.ending())[1]
     assert float(best.replace("−", "-")) == pytest.approx(float(cell["median_best"]), rel=1e-3)
 

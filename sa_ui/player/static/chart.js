@@ -41,7 +41,7 @@ function legendItem(entry, palette) {
   context.scale(2, 2);
   if (entry.symbol === "line") {
     context.strokeStyle = palette[entry.colour];
-    context.lineWidth = 2;
+    context.lineWidth = entry.size ?? 2;
     context.setLineDash(DASHES[entry.dash ?? ""] ?? []);
     context.moveTo(0, 7);
     context.lineTo(18, 7);
@@ -52,7 +52,7 @@ function legendItem(entry, palette) {
       entry.symbol,
       12,
       7,
-      entry.symbol === "cross" ? 7 : 10,
+      entry.symbol === "cross" ? 7 : (entry.size ?? 10),
       palette[entry.colour],
     );
   }
@@ -128,8 +128,7 @@ export class ChartView {
     for (const axis of [layout.xaxis, layout.yaxis])
       if (axis) axis.title.font = { size: 12 * scale };
     if (layout.yaxis?.scaleanchor) hugSquare(layout, width, height);
-    // Plotly packs tick labels too tightly on a small chart.
-    if (layout.xaxis) layout.xaxis.nticks = Math.min(Math.floor(width / (62 * scale)) + 1, 9);
+    if (layout.xaxis) spaceTicks(layout, width, height, scale);
     const config = { displayModeBar: false, doubleClick: false, showTips: false };
     this.plotting = plotly.react(this.plot, data, { ...layout, width, height }, config);
     this.pen = layout.scene ? null : this.#newPen(width, height);
@@ -224,6 +223,26 @@ export class ChartView {
     this.plotting.finally(() => this.host.plotly.purge(this.plot));
     this.root.remove();
   }
+}
+
+/**
+ * Plotly packs tick labels too tightly on a small chart.
+ * @param {any} layout
+ * @param {number} width
+ * @param {number} height
+ * @param {number} scale
+ */
+function spaceTicks({ margin, xaxis, yaxis }, width, height, scale) {
+  xaxis.nticks = Math.min(Math.floor(width / (62 * scale)) + 1, 9);
+  const rows = Math.floor((height - margin.t - margin.b) / (15 * scale));
+  if (rows < 5) yaxis.nticks = Math.max(rows + 1, 3);
+  if (!xaxis.ticktext) return;
+  const widest = Math.max(...xaxis.ticktext.map((/** @type {string} */ text) => text.length));
+  const needed = xaxis.ticktext.length * (6 * widest + 4) * scale;
+  const stride = Math.ceil(needed / (width - margin.l - margin.r));
+  const kept = (/** @type {unknown} */ _, /** @type {number} */ place) => place % stride === 0;
+  xaxis.tickvals = xaxis.tickvals.filter(kept);
+  xaxis.ticktext = xaxis.ticktext.filter(kept);
 }
 
 /**

@@ -11,6 +11,7 @@ interface LegendEntry {
   colour: string;
   symbol: string;
   dash?: string;
+  size?: number;
 }
 
 interface ChartSpec {
