@@ -32,3 +32,4 @@ with panels.controls_area():
 
 switch("view")
 stage.show(beside=SAMPLING[settings.view])
+control("sweep")

@@ -24,6 +24,8 @@ FILES = PLAYER_FILES | {
 }
 _CONTENT = b"".join(path.read_bytes() for path in PLAYER_FILES.values()) + _PLOTLY.version.encode()
 ASSET_FOLDER = f"anneal-assets/{hashlib.sha256(_CONTENT).hexdigest()[:12]}"
+# For data that the server would take longer to compress than to make.
+UNCOMPRESSED = {"Content-Encoding": "identity"}
 
 
 @cache

@@ -13,7 +13,8 @@ never needs $Z$.
 **Drag $T$.** Hot, $\pi$ is nearly flat. Cold, it is a spike on the minimum, and the chain takes
 far longer to cross a ridge.
 
-Below: what the samples are worth, and how the step width changes that.
+Below: what the samples are worth. **Try other step widths**, at the foot, shows how the width
+changes that.
 """,
     "crowd": r"""
 **Cooling squeezes the distribution** $e^{-f/T}$ onto the minimum.

@@ -5,12 +5,14 @@ import functools
 import gc
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from typing import Any
 
 from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import config, net_util
@@ -32,18 +34,20 @@ def _connect_when_ready(app: ASGIApp) -> ASGIApp:
     return waiting
 
 
-def _later(module: str, name: str) -> Callable[[Any], Any]:
-    """A handler that is imported when first used, so that the server is up before the engine."""
-    return lambda request: getattr(import_module(module), name)(request)
+# These import their modules when first used, so that the server is up before the engine.
+async def _serve_scene(request: Request) -> Response:
+    return await import_module("sa_ui.dragging").serve_scene(request)
+
+
+def _serve_steps(request: Request) -> Response:
+    return import_module("sa_ui.exports.steps").serve_steps(request)
 
 
 MIDDLEWARE = [Middleware(QuickerFirstVisit), Middleware(_connect_when_ready)]
 ROUTES = [
     Route("/{prefix:path}anneal-assets/{version}/{name}", serve_asset),
-    Route("/{prefix:path}anneal-scenes/{page}/{slider}", _later("sa_ui.dragging", "serve_scene")),
-    Route(
-        "/{prefix:path}anneal-steps/{token}/steps.csv", _later("sa_ui.exports.steps", "serve_steps")
-    ),
+    Route("/{prefix:path}anneal-scenes/{page}/{slider}", _serve_scene),
+    Route("/{prefix:path}anneal-steps/{token}/steps.csv", _serve_steps),
 ]
 
 

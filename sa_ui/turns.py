@@ -5,10 +5,12 @@ work serves half as many viewers again.
 """
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _LONGEST_TURN = 0.04  # seconds; a slower rerun carries on, but the next one no longer waits
+_CROWD = 5  # reruns in line
 
 
 class _Ticket:
@@ -19,6 +21,7 @@ class _Ticket:
 _guard = threading.Lock()
 _line: list[_Ticket] = []
 _thread = threading.local()
+_crowded_until = 0.0
 
 
 def in_line() -> int:
@@ -26,8 +29,14 @@ def in_line() -> int:
     return len(_line)
 
 
+def is_crowded() -> bool:
+    """Whether several are in line, or a longer line has only just cleared."""
+    return len(_line) > 1 or time.monotonic() < _crowded_until
+
+
 @contextmanager
 def my_turn() -> Iterator[None]:
+    global _crowded_until
     if getattr(_thread, "ticket", None):
         yield
         return
@@ -35,6 +44,8 @@ def my_turn() -> Iterator[None]:
     with _guard:
         ahead = _line[-1:]
         _line.append(mine)
+        if len(_line) >= _CROWD:
+            _crowded_until = time.monotonic() + 1
     for ticket in ahead:
         ticket.started.wait()
         ticket.done.wait(_LONGEST_TURN)

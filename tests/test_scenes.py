@@ -7,7 +7,6 @@ import pytest
 
 from sa_ui.scenes.catalogue import view_for, work_for
 from sa_ui.scenes.terrain import readable_range, shaded
-from sa_ui.scenes.view import Ready
 from sa_ui.settings.links import read_link
 
 
@@ -52,10 +51,12 @@ def test_a_best_point_on_the_edge_of_the_box_is_pointed_out():
     assert "edge of the box" not in view("playground", formula="x^2 + y^2").scene.ending
 
 
-@pytest.mark.parametrize("link", [{}, {"view": "rules"}, {"landscape": "ackley"}])
-def test_a_dragged_slider_shows_the_scene_that_letting_go_will(link):
-    work = work_for("sampling", read_link("sampling", link)[0])
-    assert Ready.of(work.player_only()).scene == work.ready().scene
+def test_the_sweep_finds_the_best_width_between_its_ends():
+    assert len(view("sampling").more.charts) == 1
+    _, sizes, rates = view("sampling", formula="x^2/2", temperature="1", sweep="1").more.charts
+    widths, per_thousand = sizes.layers[0].x, sizes.layers[0].y
+    assert 1.2 < widths[np.nanargmax(per_thousand)] < 5  # 2.4 is best on a standard normal
+    assert (np.diff(rates.layers[0].y) < 0).all()
 
 
 def test_budget_lost_outside_the_box_is_reported():

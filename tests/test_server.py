@@ -1,5 +1,6 @@
 """Sharing one server: the queue, the cache, and the layers."""
 
+import asyncio
 import multiprocessing
 import subprocess
 import sys
@@ -159,9 +160,9 @@ def test_the_assistant_builds_the_same_views_and_the_server_outlives_it():
 def test_dragging_gives_way_to_a_line_of_reruns():
     where = {"page": "playground", "slider": "t0"}
     request = Request({"type": "http", "path_params": where, "query_string": b"t0=3"})
-    assert serve_scene(request).status_code == 200
+    assert asyncio.run(serve_scene(request)).status_code == 200
     with others_in_line(2):
-        assert serve_scene(request).status_code == 202
+        assert asyncio.run(serve_scene(request)).status_code == 202
 
 
 def test_the_engine_imports_neither_streamlit_nor_plotly():

@@ -16,6 +16,7 @@ import sa_engine as sa
 from sa_engine.chain import Chain, Setup
 from sa_engine.recorder import POINT_FIELDS
 from sa_engine.trace import Step, flat_columns
+from sa_ui.assets import UNCOMPRESSED
 from sa_ui.cache import size_of
 
 _BLOCK_VALUES = 300_000
@@ -60,9 +61,5 @@ def serve_steps(request: Request) -> Response:
         run = _offers.get(request.path_params["token"])
     if run is None:
         return PlainTextResponse("This download has expired. Open Export again.", 404)
-    # "identity" keeps the server from compressing it, which would take longer than making it.
-    headers = {
-        "Content-Disposition": 'attachment; filename="steps.csv"',
-        "Content-Encoding": "identity",
-    }
+    headers = {"Content-Disposition": 'attachment; filename="steps.csv"', **UNCOMPRESSED}
     return StreamingResponse(step_blocks(*run), headers=headers, media_type="text/csv")

@@ -126,9 +126,9 @@ def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> Non
     text, buttons = st.container(gap="xsmall"), st.container(horizontal=True)
     following = list(lessons)[list(lessons).index(place.lesson) + 1 :]
 
-    def onward(label: str, move: Callable[[], None], **options: Any) -> None:
+    def onward(label: str, move: Callable[[], None], disabled: bool = False) -> None:
         """One button through every stage, so that the keyboard's focus stays on it."""
-        buttons.button(label, key="onward", on_click=move, **{"type": "primary", **options})
+        buttons.button(label, key="onward", on_click=move, type="primary", disabled=disabled)
 
     if place.stage == PREDICTING:
         with text:
@@ -142,10 +142,9 @@ def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> Non
         onward("What happened?", partial(_move, stage=CHECKING))
     else:
         with text:
-            is_right = _explain_and_check(lesson, place, is_last=not following)
+            _explain_and_check(lesson, place, is_last=not following)
         if following:
-            look = "primary" if is_right else "secondary"
-            onward("Next lesson", partial(go_to, lessons, following[0]), type=look)
+            onward("Next lesson", partial(go_to, lessons, following[0]))
         buttons.button("Back to the experiment", on_click=partial(_move, stage=EXPERIMENTING))
 
 
@@ -173,20 +172,18 @@ def _experiment(lesson: Lesson, place: Place) -> None:
     control(*(id for id in lesson.controls if id in page_ids(state.page, state.settings.problem)))
 
 
-def _explain_and_check(lesson: Lesson, place: Place, is_last: bool) -> bool:
-    """Whether the viewer has given the right answer."""
+def _explain_and_check(lesson: Lesson, place: Place, is_last: bool) -> None:
     _choose_part(lesson, place)
     _recall_guess(lesson, place)
     _paragraphs(lesson.explain)
     _choose("answer", lesson.check, [answer.text for answer in lesson.answers])
     if place.answer is None:
-        return False
+        return
     answer = lesson.answers[place.answer]
     if answer.right:
         st.success(as_text(f"Right. {answer.because}" + " That was the last lesson." * is_last))
     else:
         st.warning(as_text(f"Not quite. {answer.because} Try another answer."))
-    return answer.right
 
 
 def set_the_scene() -> None:

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from sa_engine.chain import new_halt
+from sa_engine.chain import Setup
 from sa_engine.experiments.experiment import SingleTask
 from sa_engine.sampling.density import share_cut_off
 from sa_engine.survey import Frames, Survey
@@ -33,22 +34,9 @@ def hold_work(settings: Settings) -> Work:
     flat = settings if settings.view == "density" else flat_settings(settings)
     setup = sampler_setup(flat)
     # Sorting and Fourier transforms take longer than the steps.
-    cost = 15 * setup.cost + 100 * settings.samples + 1e6 * setup.problem.step_cost(None)
-
-    def player_only() -> View:
-        return _player_view(flat, flat is not settings, sample(flat, setup, new_halt()))
-
-    def whole(halt: np.ndarray) -> View:
-        sampled = sample(flat, setup, halt)
-        return replace(
-            _player_view(flat, flat is not settings, sampled),
-            figures=mixing_charts.figures(flat, sampled),
-            more=rules.ring_scene(flat)
-            if flat.view == "rules"
-            else mixing_charts.mixing_scene(flat, sampled, halt),
-        )
-
-    return Work(SingleTask(cost, whole), player_only=player_only)
+    cost = 5 * setup.cost + 30 * settings.samples + 1e6 * setup.problem.step_cost(None)
+    cost += mixing_charts.sweep_cost(setup) * settings.sweep
+    return Work(SingleTask(cost, partial(_view, flat, flat is not settings, setup)))
 
 
 def _charts(
@@ -67,11 +55,12 @@ def _charts(
     return (*histograms, energy, *progress), rows
 
 
-def _player_view(settings: Settings, flattened: bool, sampled: Sampled) -> View:
+def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -> View:
+    sampled = sample(settings, setup, halt)
     f, survey, temperature = sampled.f, sampled.survey, sampled.target.temperature
     frames = _columns(survey, survey.frames)
     frames["taken"] = sampled.taken
-    frames["distance"] = sampled.gap.distances(sampled.samples(), sampled.taken)
+    frames["distance"] = sampled.distances
     charts, grid = _charts(sampled, 4 if settings.overlay else 1, frames)
     title = "Your density" if settings.view == "density" else problem_title(settings, f)
     ending = _ending(sampled, frames["distance"][-1])
@@ -87,9 +76,19 @@ def _player_view(settings: Settings, flattened: bool, sampled: Sampled) -> View:
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, settings.view)),
     )
-    facts = f"{settings.samples:,} steps at T = {number(temperature)}"
-    warnings = _warnings(settings, flattened, sampled)
-    return View(scene, title, equation(f), facts, warnings, survey=survey, columns=_columns)
+    return View(
+        scene,
+        title,
+        equation(f),
+        f"{settings.samples:,} steps at T = {number(temperature)}",
+        _warnings(settings, flattened, sampled),
+        mixing_charts.figures(settings, sampled),
+        rules.ring_scene(settings)
+        if settings.view == "rules"
+        else mixing_charts.mixing_scene(settings, sampled, halt),
+        survey=survey,
+        columns=_columns,
+    )
 
 
 def _energy_axis(sampled: Sampled) -> Axis:

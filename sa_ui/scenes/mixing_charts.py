@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.chain import Setup
 from sa_engine.sampling.exact import Boltzmann
 from sa_engine.sampling.mixing import mixing
 from sa_ui.player.scene import Axis, Chart, Layer, Line, Points, Scene
@@ -15,6 +16,7 @@ from sa_ui.scenes.words import number
 from sa_ui.settings.problems import reading_of
 from sa_ui.settings.values import Settings
 
+_RANKED = 5000  # samples from each chain
 _SWEPT_WIDTHS = 11
 _SWEPT_STEPS = 16_000
 
@@ -23,7 +25,9 @@ def figures(settings: Settings, sampled: Sampled) -> tuple[Figure, ...]:
     survey, target = sampled.survey, sampled.target
     chains = [sampled.samples(chain) for chain in range(len(sampled.paths))]
     size, problem = sampled.effective_size
-    agreement = max(sa.r_hat(np.array(chains)[..., axis]) for axis in range(chains[0].shape[1]))
+    # Ranking every sample is slow, and neighbours say much the same.
+    thinned = np.array([chain[:: math.ceil(len(chain) / _RANKED)] for chain in chains])
+    agreement = max(sa.r_hat(thinned[..., axis]) for axis in range(thinned.shape[2]))
     agree = (
         "They agree with each other, which does not make them right." if problem else "They agree."
     )
@@ -70,7 +74,7 @@ def _estimate(text: str, target: Boltzmann, samples: np.ndarray, trusted: bool) 
 
 
 def mixing_scene(settings: Settings, sampled: Sampled, halt: np.ndarray) -> Scene:
-    correlation = mixing(sampled.samples()[:, 0]).autocorrelation
+    correlation = sampled.mixings[0].autocorrelation
     faded = np.flatnonzero(correlation < 0.02)
     last_lag = min(len(correlation) - 1, max(10, 2 * int(faded[0])) if len(faded) else 100)
     lags = np.unique(np.linspace(0, last_lag, 200).astype(np.int64))
@@ -81,6 +85,9 @@ def mixing_scene(settings: Settings, sampled: Sampled, halt: np.ndarray) -> Scen
         Axis("", min(-0.1, correlation[lags].min()), 1.05),
         (Line(lags, correlation[lags], colour="walker"),),
     )
+    if not settings.sweep:
+        words = "How alike two samples are. The sooner this falls to 0, the more they are worth."
+        return Scene((autocorrelation,), (autocorrelation.id,), words, hint=words, height=260)
     charts = (autocorrelation, *_sweep_charts(settings, sampled, halt))
     summary = (
         "Narrow steps are nearly all accepted but go nowhere. Wide ones are nearly all rejected. "
@@ -89,6 +96,10 @@ def mixing_scene(settings: Settings, sampled: Sampled, halt: np.ndarray) -> Scen
     return Scene(
         charts, (" ".join(chart.id for chart in charts),), summary, hint=summary, height=260
     )
+
+
+def sweep_cost(setup: Setup) -> float:
+    return _SWEPT_WIDTHS * _SWEPT_STEPS * (setup.problem.step_cost(setup.proposal) + 4)
 
 
 def _sweep_charts(settings: Settings, sampled: Sampled, halt: np.ndarray) -> tuple[Chart, Chart]:

@@ -12,7 +12,7 @@ import sa_engine as sa
 from sa_engine.chain import Chain, Setup
 from sa_engine.randomness import MAX_SEED
 from sa_engine.sampling.exact import Boltzmann
-from sa_engine.sampling.mixing import mixing
+from sa_engine.sampling.mixing import Mixing, mixing
 from sa_engine.survey import Survey
 from sa_ui.cache import cached
 from sa_ui.player.scene import Axis
@@ -119,19 +119,22 @@ class TargetGap:
         return np.where(taken > 0, np.max(gaps, axis=0), np.nan)
 
     def effective_size(self, samples: np.ndarray) -> tuple[float, str]:
-        """The worst coordinate's, or NaN and the reason why it would flatter the chain."""
-        mixings = [mixing(values) for values in samples.T]
-        for result in mixings:
-            if result.problem:
-                return math.nan, result.problem
-        size = min(result.effective_size for result in mixings)
-        distance = float(self.distances(samples, np.array([len(samples)]))[0])
-        if distance > 0.01 + 2.5 / math.sqrt(size):
-            return math.nan, (
-                f"The samples miss the target by {distance:.0%}, far more than chance allows: "
-                "the chain is stuck, or its rules are broken."
-            )
-        return size, ""
+        distance = self.distances(samples, np.array([len(samples)]))[0]
+        return _effective_size([mixing(values) for values in samples.T], distance)
+
+
+def _effective_size(mixings: list[Mixing], distance: float) -> tuple[float, str]:
+    """The worst coordinate's, or NaN and the reason why it would flatter the chain."""
+    for result in mixings:
+        if result.problem:
+            return math.nan, result.problem
+    size = min(result.effective_size for result in mixings)
+    if distance > 0.01 + 2.5 / math.sqrt(size):
+        return math.nan, (
+            f"The samples miss the target by {distance:.0%}, far more than chance allows: "
+            "the chain is stuck, or its rules are broken."
+        )
+    return size, ""
 
 
 @dataclass(frozen=True)
@@ -162,8 +165,17 @@ class Sampled:
         return TargetGap(self.target)
 
     @cached_property
+    def distances(self) -> np.ndarray:
+        """From the target, at each frame."""
+        return self.gap.distances(self.samples(), self.taken)
+
+    @cached_property
+    def mixings(self) -> list[Mixing]:
+        return [mixing(values) for values in self.samples().T]
+
+    @property
     def effective_size(self) -> tuple[float, str]:
-        return self.gap.effective_size(self.samples())
+        return _effective_size(self.mixings, self.distances[-1])
 
     def axis(self, axis: int) -> Axis:
         whole = axis_of(self.f, axis)

@@ -12,6 +12,7 @@ from sa_ui.player.packing import pack_scene
 from sa_ui.player.scene import Columns, Scene
 
 # In simple steps, of which one core takes about twenty million a second.
+QUICK = 1e6  # more than this waits for a free core
 HEAVY = 1.2e7  # more than this waits its turn in the shared pool
 WORK_LIMIT = 1.5e9
 _CHART_BYTES = 100_000  # an allowance for a view's charts and table
@@ -88,8 +89,6 @@ class Ready(NamedTuple):
 class Work(NamedTuple):
     experiment: Experiment[Any]
     present: Callable[[Any], View] = lambda view: view
-    # The view without what lies under the player, where that is most of the work.
-    player_only: Callable[[], View] | None = None
 
     def run(self) -> View:
         return self.present(self.experiment.run())

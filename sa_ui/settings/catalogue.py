@@ -175,6 +175,8 @@ SAMPLING = (
          False, applies=_one_chain),
     Flag("zoom", "Zoom in on the target", "Show only where nearly all of it lies.", False,
          applies=_one_chain),
+    Flag("sweep", "Try other step widths", "Adds charts of how well eleven widths mix.", False,
+         applies=_when("view", "hold", "density")),
     Formula("g", "Estimate the mean of", "Any formula in the same variables.", "x",
             applies=_one_chain),
     Number("walkers", "Walkers", "Independent runs, all on the same schedule.", 1000, low=10,
