@@ -17,12 +17,14 @@ from sa_ui.scenes.view import QUICK, Ready, Work
 from sa_ui.settings.values import Settings
 
 _LONG_LINE = 8  # reruns
+_MOST_SENT = 5  # views at once; a backlog there would time out and come back all together
 _PATIENCE = 1.0  # seconds
 
 
 class Assistant:
     def __init__(self) -> None:
         self._guard = threading.Lock()
+        self._hands = threading.Semaphore(_MOST_SENT)
         self._cores = threading.Semaphore(CORES)  # more at once would only take more memory
         self._process: ProcessPoolExecutor | None = None
         self._started: Future[Ready] = Future()
@@ -36,17 +38,25 @@ class Assistant:
         waiting = turns.in_line()
         if waiting >= _LONG_LINE and CORES > 1:
             self.start()
-        process = self._process if self._started.done() else None
         # An upload would take longer to send than to anneal.
-        if process and waiting > 1 and settings.file is None:
-            turns.let_next_go()
-            try:
-                return next(process.map(_build, [page], [settings], timeout=_PATIENCE))
-            except TimeoutError:  # map has withdrawn the request
-                pass
-            except RuntimeError:  # it has died, or has just been stopped
-                self.stop()  # the next long line starts another
-        return work.ready()
+        is_worth_sending = waiting > 1 and settings.file is None
+        return (is_worth_sending and self._send(page, settings)) or work.ready()
+
+    def _send(self, page: str, settings: Settings) -> Ready | None:
+        """None if the assistant is not up, or has its hands full."""
+        process = self._process
+        if process is None or not self._started.done() or not self._hands.acquire(blocking=False):
+            return None
+        turns.let_next_go()
+        try:
+            return next(process.map(_build, [page], [settings], timeout=_PATIENCE))
+        except TimeoutError:  # map has withdrawn the request
+            pass
+        except RuntimeError:  # it has died, or has just been stopped
+            self.stop()  # the next long line starts another
+        finally:
+            self._hands.release()
+        return None
 
     def start(self) -> Future[Ready]:
         with self._guard:
