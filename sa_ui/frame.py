@@ -48,7 +48,7 @@ def run_app() -> None:
     page.run()
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=24 * 3600)
 def _rerun_on_reconnecting() -> None:
     """Only a page with a timer reruns by itself, and a restarted server must see it run once.
 
