@@ -49,6 +49,17 @@ def test_a_race_and_many_runs(open_app):
     expect(app.status).to_contain_text("best value known")
 
 
+def test_the_sweep_of_widths_comes_when_asked_for_and_follows_the_sliders(open_app):
+    app = open_app("/sampling")
+    app.page.locator(".st-key-sweep").get_by_text("Try other step widths").click()
+    more = app.page.locator(".al-player").last
+    expect(more).to_contain_text("Effective samples per 1,000")
+    app.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+    before = more.get_attribute("data-scenes")
+    app.type("Temperature T", "9")
+    expect(more).not_to_have_attribute("data-scenes", before)
+
+
 def test_a_cell_of_the_map_opens_exactly_its_typical_run(open_app):
     app = open_app("/compare?experiment=map&landscape=rastrigin&cells=6&cell_runs=41&map_y=growth")
     expect(app.status).to_contain_text("fresh seeds")
