@@ -160,9 +160,14 @@ def test_the_assistant_builds_the_same_views_and_the_server_outlives_it():
 def test_dragging_gives_way_to_a_line_of_reruns():
     where = {"page": "playground", "slider": "t0"}
     request = Request({"type": "http", "path_params": where, "query_string": b"t0=3"})
-    assert asyncio.run(serve_scene(request)).status_code == 200
+
+    def status():
+        with ThreadPoolExecutor(1) as thread:  # the browser tests leave a loop running in this one
+            return thread.submit(asyncio.run, serve_scene(request)).result().status_code
+
+    assert status() == 200
     with others_in_line(2):
-        assert asyncio.run(serve_scene(request)).status_code == 202
+        assert status() == 202
 
 
 def test_the_engine_imports_neither_streamlit_nor_plotly():
