@@ -49,6 +49,7 @@ def my_turn() -> Iterator[None]:
     for ticket in ahead:
         ticket.started.wait()
         ticket.done.wait(_LONGEST_TURN)
+        ticket.done.set()  # a slow one stays in line, and must not hold up each newcomer again
     mine.started.set()
     try:
         yield

@@ -156,12 +156,13 @@ def test_a_damaged_file_only_ever_gets_a_message():
 
 
 def test_a_folder_of_lessons_joins_the_list(tmp_path, monkeypatch):
+    (tmp_path / "01-first.lesson").write_text(TEXT, encoding="utf-8")
     (tmp_path / "10-later.lesson").write_text(TEXT, encoding="utf-8")
     (tmp_path / "2-mine.lesson").write_text(TEXT, encoding="utf-8")
     (tmp_path / "greedy.LESSON").write_text(TEXT, encoding="utf-8")
     (tmp_path / "broken.txt").write_text("hello")
     monkeypatch.setenv("ANNEAL_LAB_LESSONS", str(tmp_path))
     lessons, (complaint,) = shelf({})
-    assert list(lessons)[8:] == ["mine", "later", "own-greedy"] and complaint.startswith(
+    assert list(lessons)[8:] == ["first", "mine", "later", "own-greedy"] and complaint.startswith(
         "broken.txt: Line 1"
     )

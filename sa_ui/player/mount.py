@@ -11,9 +11,11 @@ from sa_ui.player.packing import pack_message
 from sa_ui.player.scene import Columns
 from sa_ui.scenes.view import Packed
 
+_SUBPAGES = "|".join(name for name in TITLES if name != "playground")  # which is at the root
+
 # This runs from a blob URL, so it finds the assets from the page's address, under any prefix.
 _LOADER = f"""
-const root = location.pathname.replace(/\\/({"|".join(TITLES)})?\\/?$/, "");
+const root = location.pathname.replace(/\\/({_SUBPAGES})?\\/?$/, "");
 const loading = import(`${{location.origin}}${{root}}/{ASSET_FOLDER}/in-streamlit.js`);
 export default function (component) {{
   loading.then((player) => player.update(component));

@@ -63,7 +63,7 @@ def _view(settings: Settings, flattened: bool, setup: Setup, halt: np.ndarray) -
     frames["distance"] = sampled.distances
     charts, grid = _charts(sampled, 4 if settings.overlay else 1, frames)
     title = "Your density" if settings.view == "density" else problem_title(settings, f)
-    ending = _ending(sampled, frames["distance"][-1])
+    ending = _ending(sampled)
     scene = Scene(
         charts,
         grid,
@@ -187,7 +187,7 @@ def _distance_chart(sampled: Sampled, distances: np.ndarray) -> Chart:
     return Chart("distance", "Gap to target", across, up, layers, (dot,), reveal="taken")
 
 
-def _ending(sampled: Sampled, distance: float) -> str:
+def _ending(sampled: Sampled) -> str:
     size, problem = sampled.effective_size
     words = ""
     if well := deepest_well(sampled.f):
@@ -200,7 +200,7 @@ def _ending(sampled: Sampled, distance: float) -> str:
         words += f"the exact share is {exact:.0%}. "
     words += (
         f"After {len(sampled.samples()):,} samples, the largest gap between their cumulative "
-        f"distribution and the exact one is {distance:.1%}. "
+        f"distribution and the exact one is {sampled.distances[-1]:.1%}. "
     )
     return words + (problem or f"They are worth about {size:,.0f} independent samples.")
 

@@ -52,17 +52,13 @@ def _view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) 
         " ".join(chart.id for chart in top for _ in ends),
         " ".join(chart.id for chart in ends for _ in top),
     )
-    words = f"{comparison.verdict()} {comparison.definition}{wasted_words(comparison.table())}"
+    table = comparison.table()
+    words = f"{comparison.verdict()} {comparison.definition}{wasted_words(table)}"
     scene = Scene((*top, *ends), grid, f"Success rates over many runs. {words}", ending=words)
     facts, warnings = budget_words(setups)
     facts = f"{settings.runs:,} runs · {facts}"
     return View(
-        scene,
-        problem_title(settings, problem),
-        equation(problem),
-        facts,
-        warnings,
-        table=comparison.table(),
+        scene, problem_title(settings, problem), equation(problem), facts, warnings, table=table
     )
 
 
