@@ -1,7 +1,5 @@
 """One viewer's settings, kept in step with their link."""
 
-import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from sa_engine.errors import InputError
+from sa_ui.echoes import Echoes
 from sa_ui.jobs import Job
 from sa_ui.settings.catalogue import SETTINGS
 from sa_ui.settings.editing import edited
@@ -17,7 +16,6 @@ from sa_ui.settings.links import first_settings, link_parameters, read_link, ste
 from sa_ui.settings.values import Settings
 
 STAGE = "stage"  # the fragment that shows the view
-_LINK_DELAY = 1.0  # seconds
 
 
 @dataclass
@@ -35,14 +33,13 @@ class Session:
     page: str = ""  # whose scene is shown
     desk_name: str = "landscape"
     compared: str = "landscape"
-    link: tuple[str, dict[str, str]] | None = None  # the address as last written
     notices: list[str] = field(default_factory=list)
     linked_step: int | None = None
     job: Job | None = None
     waiting: bool = False  # for that job
     shown: tuple[str, Settings] | None = None  # the page and settings of the picture
     widget_keys: set[str] = field(default_factory=set)
-    changed_at: float = -math.inf
+    echoes: Echoes = field(default_factory=Echoes)
     address: Callable[[], tuple[str, dict[str, str]]] = lambda: ("", {})  # the link as it should be
 
     def lay_desk(self, problem: str, page: str) -> Desk:
@@ -53,7 +50,8 @@ class Session:
         return self.desks[problem]
 
     def write_link(self) -> None:
-        self.link = _, parameters = self.address()
+        path, parameters = self.address()
+        self.echoes.note_sent("link", (path, parameters))
         if st.query_params.to_dict() != parameters:
             st.query_params.from_dict(parameters)
 
@@ -77,9 +75,7 @@ def current() -> Session:
 def link_is_new(path: str) -> bool:
     """Whether the address holds something that the app did not just put there."""
     parameters = st.query_params.to_dict()
-    # Just after a change, the browser may still be sending the link from before it.
-    settled = time.monotonic() > current().changed_at + _LINK_DELAY
-    return settled and bool(parameters) and (path, parameters) != current().link
+    return bool(parameters) and current().echoes.take("link", (path, parameters))
 
 
 def open_page(page: str) -> Settings:
@@ -115,7 +111,7 @@ def linked_step() -> int | None:
 
 def change(**changes: Any) -> None:
     session = current()
-    session.notices, session.linked_step, session.changed_at = [], None, time.monotonic()
+    session.notices, session.linked_step = [], None
     for id, value in changes.items():
         setting = SETTINGS[id]
         if isinstance(setting, Number):

@@ -37,6 +37,7 @@ def _stage(
     """A slider reruns only this. Every element here is paid for on each move, so they are few."""
     state = session.current()
     state.write_link()
+    state.echoes.ask_for_receipt()
     charts: Any = st
     if beside:
         charts, words = st.columns([3.3, 1], gap="medium")

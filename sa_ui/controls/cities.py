@@ -1,5 +1,6 @@
 """Choosing cities: generated, clicked, pasted or uploaded."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
@@ -32,8 +33,12 @@ def city_picker() -> None:
     def pasted() -> dict[str, Any]:
         return {"file": parse_cities(st.session_state["pasted"])}
 
-    st.file_uploader("A TSPLIB file or a table", key="upload", on_change=attempt, args=(uploaded,))
-    st.text_area("Or paste them", key="pasted", on_change=attempt, args=(pasted,),
+    def load(read: Callable[[], dict[str, Any]]) -> None:
+        if session.current().settings.cities == "file":  # a box that has just gone can still report
+            attempt(read)
+
+    st.file_uploader("A TSPLIB file or a table", key="upload", on_change=load, args=(uploaded,))
+    st.text_area("Or paste them", key="pasted", on_change=load, args=(pasted,),
                  placeholder="name, x, y\nOslo, 10.7, 59.9")  # fmt: skip
     st.caption("The link does not carry your file.")
 

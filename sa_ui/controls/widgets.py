@@ -1,9 +1,11 @@
 """A widget for any setting. It shows the session's value and reports changes to it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from sa_engine.errors import InputError
 from sa_ui import session
@@ -14,11 +16,22 @@ from sa_ui.settings.kinds import Choice, Flag, Formula, Number, Numbers, number_
 
 def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show `value`, and call `report` with what the viewer enters."""
+    state = session.current()
+    state.echoes.note_sent(key, value)
     # Writing only on a difference leaves alone a slider that the viewer is still moving.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-        session.current().widget_keys.add(key)
-    return {"key": key, "on_change": lambda: report(st.session_state[key])}
+        state.widget_keys.add(key)
+
+    def on_change() -> None:
+        if key not in st.session_state:  # it was on another page
+            return
+        if state.echoes.take(key, st.session_state[key]):
+            report(st.session_state[key])
+        else:  # or really going back to the echoed value would not count as a change
+            st.session_state[key] = state.echoes.held[key]
+
+    return {"key": key, "on_change": on_change}
 
 
 def _report(id: str) -> Callable[[Any], None]:
@@ -87,7 +100,10 @@ def _slider(setting: Number) -> None:
     def then_redraw(report: Callable[[Any], None]) -> Callable[[Any], None]:
         def redraw(value: Any) -> None:
             report(value)
-            st.rerun("app" if setting.id in RESHAPING else [f"slider-{setting.id}", session.STAGE])
+            if setting.id not in RESHAPING:
+                with suppress(StreamlitAPIException):  # the slider may just have left the page
+                    st.rerun([f"slider-{setting.id}", session.STAGE])
+            st.rerun()
 
         return redraw
 
@@ -97,7 +113,8 @@ def _slider(setting: Number) -> None:
     row = st.container(key=f"slider-{setting.id}", gap=None)
     options = sorted({*map(float, setting.stops(settings)), value})
     shown = bound(setting.id, value, then_redraw(_report(setting.id)))
-    row.select_slider(setting.label, options, format_func=number_text, help=setting.help, **shown)
+    # `value` is also what Streamlit reads when a browser names a stop that is no longer there.
+    row.select_slider(setting.label, options, value, number_text, help=setting.help, **shown)
     _number_box(setting, row, then_redraw(_parser(setting.id)), label_visibility="collapsed")
 
 

@@ -192,3 +192,4 @@ def set_the_scene() -> None:
     for notice in state.notices:
         st.warning(as_text(notice))
     mount("player", packed(setting_scene(state.page, state.settings)), large=state.settings.present)
+    state.echoes.ask_for_receipt()
