@@ -13,6 +13,10 @@ def test_sampling_carries_over_the_playground_and_shows_its_four_views(open_app)
     assert (app.link["landscape"], app.link["width"], app.link["seed"]) == ("double_well", "3", "7")
     assert "independent samples" in app.ending()
     expect(app.page.get_by_text("Monte Carlo standard error")).to_be_attached()
+    app.go_to(15_001)  # between two frames, so it is fetched
+    app.key("ArrowRight", "ArrowRight")
+    expect(app.step_box).to_have_value("15,002")
+    expect(app.verdict).to_contain_text(re.compile("accepted|rejected", re.IGNORECASE))
     app.click_text("Cool a crowd")
     expect(app.player).to_contain_text("Mean energy")
     with app.new_picture():

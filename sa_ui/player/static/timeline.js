@@ -92,6 +92,7 @@ export class Timeline {
    */
   between(name) {
     const { time, [name]: column } = this.table;
+    if (!column) return [this.value(name), this.value(name), 0];
     const next = Math.min(this.row + 1, time.length - 1);
     const share = (this.time - time[this.row]) / (time[next] - time[this.row] || 1);
     return [column[this.row], column[next], share];
