@@ -127,6 +127,17 @@ def others_in_line(count):
             leave.set()
 
 
+def test_a_slow_rerun_holds_up_only_the_first_to_come_after_it(monkeypatch):
+    def rerun():
+        with turns.my_turn():
+            return True
+
+    with ThreadPoolExecutor(1) as room, turns.my_turn():
+        assert room.submit(rerun).result(10)
+        monkeypatch.setattr(turns, "_LONGEST_TURN", 3600)
+        assert room.submit(rerun).result(10)
+
+
 def test_the_assistant_builds_the_same_views_and_the_server_outlives_it():
     assistant, usual = Assistant(), read_link("playground", {})[0]
 

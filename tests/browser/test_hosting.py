@@ -70,8 +70,9 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
 
 @pytest.mark.skipif(shutil.which("nginx") is None, reason="nginx is not installed")
 def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
+    prefix = "playground"  # also the name of a page, which must not confuse anything
     environment = {
-        "STREAMLIT_SERVER_BASE_URL_PATH": "anneal",
+        "STREAMLIT_SERVER_BASE_URL_PATH": prefix,
         "STREAMLIT_SERVER_COOKIE_SECRET": "shared",
     }
     with ExitStack() as stack:
@@ -81,6 +82,7 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
             ":8502;", f":{replicas[1].port};"
         )
         site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
+        site = site.replace("/anneal", f"/{prefix}")
         folders = "".join(
             f"{kind}_temp_path {kind};"
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -92,7 +94,7 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
         stack.callback(nginx.kill)
         wait_for_port(port)
 
-        app = visit(f"http://127.0.0.1:{port}/anneal/salesman?count=9&seed=77")
+        app = visit(f"http://127.0.0.1:{port}/{prefix}/salesman?count=9&seed=77")
         app.choose("Cities", "Your own file")
         upload = {"name": "three.csv", "mimeType": "text/csv", "buffer": b"0,0\n3,0\n3,4\n"}
         app.page.locator("input[type=file]").set_input_files(upload)
@@ -111,4 +113,4 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
 
         max(replicas, key=connections).stop()
         set_decay_once_reconnected(app)
-        expect(app.page).to_have_url(re.compile(r"/anneal/?\?.*t0=37.5&decay=0.7"))
+        expect(app.page).to_have_url(re.compile(rf"/{prefix}/?\?.*t0=37.5&decay=0.7"))
