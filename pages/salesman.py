@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import streamlit as st
+
 from sa_ui import session, stage
 from sa_ui.controls import panels
 from sa_ui.controls.cities import city_picker, place_or_remove
@@ -10,7 +12,8 @@ from sa_ui.controls.widgets import control, folded
 session.open_page("salesman")
 
 with panels.controls_area():
-    city_picker()
+    with st.container():  # so that the sliders below keep their places
+        city_picker()
     control(*panels.ESSENTIALS)
     panels.seed_row()
     panels.presets()

@@ -52,8 +52,7 @@ class Session:
     def write_link(self) -> None:
         path, parameters = self.address()
         self.echoes.note_sent("link", (path, parameters))
-        if st.query_params.to_dict() != parameters:
-            st.query_params.from_dict(parameters)
+        st.query_params.from_dict(parameters)
 
     @property
     def desk(self) -> Desk:

@@ -25,13 +25,15 @@ def controls_area() -> Any:
 
 def landscape_picker() -> None:
     settings = session.current().settings
-    row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False)
+    # One box, whatever it holds: a slider that changes place loses a move made meanwhile.
+    box = st.container()
+    row = box.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False)
     control("landscape", place=row)
     if row.button("Gallery"):
         gallery_dialog()
     if settings.landscape == "custom":
-        control("formula")
-        control("low", "high", place=st.container(horizontal=True, wrap=False))
+        control("formula", place=box)
+        control("low", "high", place=box.container(horizontal=True, wrap=False))
 
 
 def problem_options() -> None:

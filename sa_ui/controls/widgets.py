@@ -18,8 +18,9 @@ def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]
     """Arguments that make a widget show `value`, and call `report` with what the viewer enters."""
     state = session.current()
     state.echoes.note_sent(key, value)
-    # Writing only on a difference leaves alone a slider that the viewer is still moving.
-    if key not in st.session_state or st.session_state[key] != value:
+    # Writing only when we must leaves alone a slider that the viewer is still moving.
+    differs = key not in st.session_state or st.session_state[key] != value
+    if differs or state.echoes.is_in_doubt(key):
         st.session_state[key] = value
         state.widget_keys.add(key)
 
