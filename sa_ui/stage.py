@@ -38,6 +38,8 @@ def _stage(
     state = session.current()
     state.write_link()
     state.echoes.ask_for_receipt()
+    # Always here: Streamlit can send a nested fragment without its parents, which breaks the page.
+    progress = st.container(key="progress")
     charts: Any = st
     if beside:
         charts, words = st.columns([3.3, 1], gap="medium")
@@ -54,7 +56,7 @@ def _stage(
         if below is not None:
             below(view)
     if state.waiting:
-        with st.container(key="progress"):
+        with progress:
             watch_job(time.monotonic())
 
 

@@ -82,7 +82,7 @@ def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
             ":8502;", f":{replicas[1].port};"
         )
         site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
-        site = site.replace("/anneal", f"/{prefix}")
+        site = re.sub(r"/anneal\b", f"/{prefix}", site)
         folders = "".join(
             f"{kind}_temp_path {kind};"
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

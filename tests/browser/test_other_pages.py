@@ -16,7 +16,7 @@ def test_sampling_carries_over_the_playground_and_shows_its_four_views(open_app)
     app.go_to(15_001)  # between two frames, so it is fetched
     app.key("ArrowRight", "ArrowRight")
     expect(app.step_box).to_have_value("15,002")
-    expect(app.verdict).to_contain_text(re.compile("accepted|rejected", re.IGNORECASE))
+    expect(app.verdict).to_contain_text(re.compile("so it (moves|stays)"))
     app.click_text("Cool a crowd")
     expect(app.player).to_contain_text("Mean energy")
     with app.new_picture():

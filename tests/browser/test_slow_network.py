@@ -1,12 +1,13 @@
 """A viewer who acts again before the answer to their last action has reached them."""
 
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from benchmarks.harness import open_player
+from benchmarks.harness import Server, open_player
 
 
 class SlowLine:
@@ -114,3 +115,17 @@ def test_the_back_button_undoes_changes_however_quickly_it_is_pressed(open_slowl
         expect_t0(app, text)
     blindly(app.page.go_back, app.page.go_back)
     expect_t0(app, "10")
+
+
+def test_a_rerun_that_overtakes_a_progress_bar_leaves_the_page_whole(visit):
+    # A busy server is slow to send, and Streamlit drops what is unsent when a rerun starts.
+    program = "import streamlit.runtime.runtime as it; it.MESSAGE_FLUSH_INTERVAL_SECS = 1; "
+    program += "from sa_ui.command import main; main()"
+    with Server([sys.executable, "-c", program, "--no-browser"]) as server:
+        app = visit(f"{server.url}/compare?experiment=race&cells=20")
+        table = app.page.get_by_text("Table", exact=True)
+        table.wait_for()
+        app.click_text("Parameter map")
+        table.dispatch_event("click")
+        expect(app.page.get_by_test_id("stDataFrame")).to_be_attached()
+        expect(app.player).to_contain_text("best cell")
