@@ -20,9 +20,8 @@ words, experiment = st.columns([1, 2.5], gap="medium")
 with words, st.container(key="lesson-large" if session.current().settings.present else "lesson"):
     row = st.container(horizontal=True, gap="xsmall", wrap=False)
     shown = bound("lesson-choice", place.lesson, partial(classroom.go_to, lessons))
-    row.selectbox(
-        "Lesson", list(titles), 0, titles.__getitem__, label_visibility="collapsed", **shown
-    )
+    row.selectbox("Lesson", titles, list(titles).index(place.lesson), titles.__getitem__,
+                  label_visibility="collapsed", **shown)  # fmt: skip
     with row.popover("Load", help="For teachers: load lessons that you have written."):
         st.file_uploader("Lesson files", key="own", accept_multiple_files=True, max_upload_size=1)
         st.caption(

@@ -19,7 +19,8 @@ _TEXTBOOK_HELP = "T0 {t0:g}, decay {decay:g}, L {length:g}, growth {growth:g}, {
 def controls_area() -> Any:
     """The sidebar, or a button that hides the controls when presenting or embedded."""
     if session.current().settings.present or st.context.is_embedded:
-        return st.container(key="tucked").popover("Settings", icon=":material/tune:")
+        # Not a popover: shut, its widgets would miss new values and send back the old ones.
+        return st.container(key="tucked").expander("Settings", icon=":material/tune:")
     return st.sidebar
 
 

@@ -15,7 +15,11 @@ from sa_ui.settings.kinds import Choice, Flag, Formula, Number, Numbers, number_
 
 
 def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments that make a widget show `value`, and call `report` with what the viewer enters."""
+    """Arguments that make a widget show `value`, and call `report` with what the viewer enters.
+
+    Make `value` the widget's default too. What we write reaches the browser only once, and a widget
+    that it builds again later would show its default and report that as an entry.
+    """
     state = session.current()
     state.echoes.note_sent(key, value)
     # Writing only when we must leaves alone a slider that the viewer is still moving.
@@ -69,16 +73,16 @@ def control(*ids: str, place: Any = st) -> None:
             case Number():
                 _number_box(setting, place, _parser(id), help=help)
             case Choice():
-                options = setting.options
-                place.selectbox(label, options, format_func=options.get, help=help,
+                options, index = setting.options, list(setting.options).index(value)
+                place.selectbox(label, options, index, options.get, help=help,
                                 filter_mode=None, **bound(id, value, _report(id)))  # fmt: skip
             case Flag():
-                place.toggle(label, help=help, **bound(id, value, _report(id)))
+                place.toggle(label, value, help=help, **bound(id, value, _report(id)))
             case Formula():
                 box = (
                     place.text_area if "\n" in value or _wants_many_lines(id) else place.text_input
                 )
-                box(label, help=help, **bound(id, value, _parser(id)))
+                box(label, value, help=help, **bound(id, value, _parser(id)))
             case Numbers():
                 numbers_box(id, place)
 
@@ -92,7 +96,9 @@ def _number_box(setting: Number, place: Any, report: Callable[[str], None], **op
     # A text box, because a number box rounds what it shows and cannot take 1e-6.
     text = setting.format(session.current().settings[setting.id]) or ""
     shown = bound(f"{setting.id}.typed", text, report)
-    place.text_input(setting.label, placeholder="none", autocomplete="off", **shown, **options)
+    place.text_input(
+        setting.label, text, placeholder="none", autocomplete="off", **shown, **options
+    )
 
 
 def _slider(setting: Number) -> None:
@@ -114,7 +120,6 @@ def _slider(setting: Number) -> None:
     row = st.container(key=f"slider-{setting.id}", gap=None)
     options = sorted({*map(float, setting.stops(settings)), value})
     shown = bound(setting.id, value, then_redraw(_report(setting.id)))
-    # `value` is also what Streamlit reads when a browser names a stop that is no longer there.
     row.select_slider(setting.label, options, value, number_text, help=setting.help, **shown)
     _number_box(setting, row, then_redraw(_parser(setting.id)), label_visibility="collapsed")
 
@@ -129,18 +134,19 @@ def numbers_box(id: str, place: Any = st) -> None:
             raise InputError(f"{id}: write decimals with a point, and a space between numbers.")
         return {id: setting.parse(",".join(parts))}
 
-    shown = bound(id, ", ".join(map(number_text, values)), typed(parse))
+    text = ", ".join(map(number_text, values))
     help = f"{setting.help} Write several numbers like this: -1, 2.5"
-    place.text_input(setting.label, help=help, placeholder="random", autocomplete="off", **shown)
+    place.text_input(setting.label, text, help=help, placeholder="random", autocomplete="off",
+                     **bound(id, text, typed(parse)))  # fmt: skip
 
 
 def switch(id: str, place: Any = st) -> None:
     """A choice with all its options in sight."""
-    setting = SETTINGS[id]
+    setting, value = SETTINGS[id], session.current().settings[id]
     assert isinstance(setting, Choice)
-    shown = bound(id, session.current().settings[id], _report(id))
     place.segmented_control(setting.label, setting.options, format_func=setting.options.get,
-                            required=True, label_visibility="collapsed", **shown)  # fmt: skip
+                            default=value, required=True, label_visibility="collapsed",
+                            **bound(id, value, _report(id)))  # fmt: skip
 
 
 def folded(label: str, draw: Callable[[], object], key: str = "") -> None:

@@ -106,14 +106,10 @@ def _paragraphs(text: str) -> None:
 
 
 def _choose(name: str, question: str, options: list[str]) -> None:
-    place = _place()
+    chosen = getattr(_place(), name)
     st.markdown(f"**{as_text(' '.join(question.split()))}**")
-    shown = bound(
-        f"{name}-{place.lesson}",
-        getattr(place, name),
-        lambda value: _move(**{name: value}),
-    )
-    st.radio(f"Your {name}", range(len(options)), None, lambda i: as_text(options[i]),
+    shown = bound(f"{name}-{_place().lesson}", chosen, lambda value: _move(**{name: value}))
+    st.radio(f"Your {name}", range(len(options)), chosen, lambda i: as_text(options[i]),
              label_visibility="collapsed", **shown)  # fmt: skip
 
 
@@ -153,7 +149,7 @@ def _choose_part(lesson: Lesson, place: Place) -> None:
         shown = bound(f"part-{place.lesson}", place.part, lambda part: show_part(lesson, part))
         st.segmented_control("Experiment", range(len(lesson.demonstrations)), required=True,
                              format_func=lambda i: as_text(lesson.demonstrations[i].label),
-                             label_visibility="collapsed", **shown)  # fmt: skip
+                             default=place.part, label_visibility="collapsed", **shown)  # fmt: skip
 
 
 def _recall_guess(lesson: Lesson, place: Place) -> None:

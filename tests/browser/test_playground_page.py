@@ -173,11 +173,27 @@ def test_the_gallery_higher_dimensions_and_the_surface(open_app):
     )
 
 
+def test_settings_that_are_tucked_away_keep_their_values(open_app):
+    app = open_app("/salesman?count=5&decay=0.75&present=1")
+    for _ in ("open", "shut"):
+        app.click_text("Settings")
+    expect(app.page.get_by_role("slider", name="Decay")).to_be_hidden()
+    for across, cities in ((0.3, 6), (0.5, 7)):
+        app.click_chart("tour", across, 0.31)
+        expect(app.player.locator("[data-chart=tour] .point")).to_have_count(cities)
+    app.press("Leave")
+    sidebar = app.page.get_by_test_id("stSidebar")
+    expect(sidebar.get_by_role("textbox", name="Decay")).to_have_value("0.75")
+    with app.new_picture():
+        app.press("New run")
+    assert (app.link["cities"], app.link["decay"]) == ("placed", "0.75")
+
+
 def test_presenting_sharing_and_embedding(open_app):
     app = open_app(WELL + "&step=9", permissions=["clipboard-read", "clipboard-write"])
     app.press("Present")
     expect(app.player).to_have_class(re.compile("al-large"))
-    expect(app.page.get_by_role("slider", name="Decay")).to_have_count(0)
+    expect(app.page.get_by_role("slider", name="Decay")).to_be_hidden()
     app.key("PageDown", "PageDown")
     app.press("Copy link")
     assert re.search(r"t0=10&.*step=10$", app.page.evaluate("navigator.clipboard.readText()"))
@@ -187,7 +203,7 @@ def test_presenting_sharing_and_embedding(open_app):
 
     embedded = open_app(WELL + "&embed=true", size=(800, 640))
     assert embedded.player.bounding_box()["height"] + embedded.player.bounding_box()["y"] <= 640
-    embedded.press("Settings")
+    embedded.click_text("Settings")
     with embedded.new_picture():
         embedded.type("Decay", "0.5")
     assert embedded.link["embed"] == "true"
