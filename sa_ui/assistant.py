@@ -13,7 +13,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from sa_engine.many import CORES
 from sa_ui import turns
 from sa_ui.scenes.catalogue import work_for
-from sa_ui.scenes.view import QUICK, Ready, Work
+from sa_ui.scenes.view import Ready, Work
 from sa_ui.settings.values import Settings
 
 _LONG_LINE = 8  # reruns
@@ -25,16 +25,11 @@ class Assistant:
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._hands = threading.Semaphore(_MOST_SENT)
-        self._cores = threading.Semaphore(CORES)  # more at once would only take more memory
         self._process: ProcessPoolExecutor | None = None
         self._started: Future[Ready] = Future()
 
     def build(self, page: str, settings: Settings, work: Work) -> Ready:
         """The same view, whichever process builds it."""
-        if work.experiment.cost > QUICK:  # it would hold up the rest, and needs little of the GIL
-            turns.let_next_go()
-            with self._cores:
-                return work.ready()
         waiting = turns.in_line()
         if waiting >= _LONG_LINE and CORES > 1:
             self.start()

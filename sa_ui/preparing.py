@@ -1,20 +1,23 @@
 """Gets the view for a viewer's settings: from the cache, worked out now, or from a job."""
 
+import threading
 from typing import Any
 
 from sa_engine.errors import InputError
+from sa_engine.many import CORES
 from sa_ui import jobs, session
 from sa_ui.assistant import assistant
 from sa_ui.cache import views
 from sa_ui.scenes.catalogue import ready_for, view_key, work_for
 from sa_ui.scenes.sampler import shows_density
 from sa_ui.scenes.stand_in import stand_in_for
-from sa_ui.scenes.view import HEAVY, Ready, Work
+from sa_ui.scenes.view import HEAVY, QUICK, Ready, Work
 from sa_ui.settings.values import Settings
 from sa_ui.text import as_text, pointing_at
 from sa_ui.turns import let_next_go
 
 _PATIENCE = 1.0  # seconds to wait for a job before showing a progress bar instead
+_cores = threading.Semaphore(CORES)  # more middling views at once would only take more memory
 
 
 def view_to_show(messages: Any) -> tuple[Ready | None, Settings]:
@@ -60,13 +63,21 @@ def _own_view(page: str, settings: Settings) -> Ready | None:
     if state.job is None:
         work = work_for(page, settings)
         if work.experiment.cost <= HEAVY:
-            return views.once(key, lambda: assistant.build(page, settings, work))
+            return views.once(key, lambda: _built(page, settings, work))
         # The job stays with the viewer, so a busy cache can never make them wait for it twice.
         state.job = _queued(key, work)
     if state.job.finished.is_set():
         return views.once(key, state.job.result)
     state.waiting = True
     return state.job.preview()
+
+
+def _built(page: str, settings: Settings, work: Work) -> Ready:
+    if work.experiment.cost <= QUICK:
+        return assistant.build(page, settings, work)
+    let_next_go()  # it would hold up the rest, and needs little of the GIL
+    with _cores:
+        return work.ready()
 
 
 def _queued(key: object, work: Work) -> jobs.Job:

@@ -119,6 +119,8 @@ def _view(settings: Settings, setups: dict[str, Setup], halt: np.ndarray) -> Vie
     key = " ● is the walker and ★ its best point so far." * isinstance(problem, sa.Landscape)
     key += " The maps are seen from above." * (getattr(problem, "dim", 0) == 2)
     sliced = " The maps are a slice along the first two axes." * (getattr(problem, "dim", 0) > 2)
+    if any(len(lane.replicas) for lane in lanes.values()):
+        key += " Tempering has a walker, or replica, at each T of a ladder, and neighbours swap."
     scene = Scene(
         (*charts, *below),
         grid,
