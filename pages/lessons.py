@@ -10,9 +10,8 @@ from sa_ui.lessons import classroom
 from sa_ui.lessons.shelf import shelf
 from sa_ui.text import as_text
 
-lessons, complaints = shelf(
-    {file.name: file.getvalue() for file in st.session_state.get("own") or []}
-)
+uploads = {file.name: file.getvalue() for file in st.session_state.get("own") or []}
+lessons, complaints = shelf(classroom.own_files(uploads))
 lesson, place = classroom.open_lesson(lessons)
 titles = {id: f"{number}. {lessons[id].title}" for number, id in enumerate(lessons, start=1)}
 

@@ -7,7 +7,6 @@ box, and the receipt that comes back says whether the browser has caught up.
 """
 
 import secrets
-from collections import deque
 from typing import Any
 
 import streamlit as st
@@ -18,12 +17,13 @@ _RECEIPT = "receipt"
 class Echoes:
     def __init__(self) -> None:
         self.held: dict[str, Any] = {}
-        self._replaced: deque[tuple[str, Any]] = deque(maxlen=500)  # since the browser caught up
+        # What a browser that is behind may show: its own last word, then each value we have sent.
+        self._possible: dict[str, list[Any]] = {}
         self._awaited = ""
 
     def note_sent(self, key: str, value: Any) -> None:
         if key in self.held and self.held[key] != value:
-            self._replaced.append((key, self.held[key]))
+            self._possible.setdefault(key, [self.held[key]]).append(value)
         self.held[key] = value
 
     def ask_for_receipt(self) -> None:
@@ -34,13 +34,15 @@ class Echoes:
     def take(self, key: str, value: Any) -> bool:
         """Whether a value from the browser is news. The same one is news only once."""
         if self._awaited and st.session_state.get(_RECEIPT) == self._awaited:
-            self._replaced.clear()
+            self._possible.clear()
             self._awaited = ""  # it does not vouch for what we send next
-        if (key, value) in self._replaced or (key, value) in self.held.items():
+        if (key, value) in self.held.items() or value in self._possible.get(key, ()):
             return False
         self.held[key] = value
+        if self.is_in_doubt(key):
+            self._possible[key][0] = value
         return True
 
     def is_in_doubt(self, key: str) -> bool:
         """Whether a value of ours may have crossed the viewer's on the way, and overwritten it."""
-        return any(replaced == key for replaced, _ in self._replaced)
+        return key in self._possible

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -16,6 +17,14 @@ from sa_ui.settings.links import first_settings, link_parameters, read_link, ste
 from sa_ui.settings.values import Settings
 
 STAGE = "stage"  # the fragment that shows the view
+
+
+class Link(NamedTuple):
+    path: str
+    parameters: dict[str, str]
+
+    def __str__(self) -> str:
+        return f"{self.path}?{urlencode(self.parameters)}"
 
 
 @dataclass
@@ -40,7 +49,11 @@ class Session:
     shown: tuple[str, Settings] | None = None  # the page and settings of the picture
     widget_keys: set[str] = field(default_factory=set)
     echoes: Echoes = field(default_factory=Echoes)
-    address: Callable[[], tuple[str, dict[str, str]]] = lambda: ("", {})  # the link as it should be
+    # On a change of page, history can get the new page's parameters under the old page's path.
+    detours: dict[str, Link] = field(default_factory=dict)  # to the link that was meant
+    lesson_files: dict[str, bytes] = field(default_factory=dict)  # the viewer's own, by name
+    link: Link = field(default_factory=lambda: Link("", {}))  # as last written
+    address: Callable[[], Link] = lambda: Link("", {})  # the link as it should be
 
     def lay_desk(self, problem: str, page: str) -> Desk:
         """The desk for this kind of problem, with the usual settings if it is new."""
@@ -50,9 +63,16 @@ class Session:
         return self.desks[problem]
 
     def write_link(self) -> None:
-        path, parameters = self.address()
-        self.echoes.note_sent("link", (path, parameters))
-        st.query_params.from_dict(parameters)
+        before, self.link = self.link, self.address()
+        if before.path != self.link.path:
+            self.detours[str(Link(before.path, self.link.parameters))] = before
+        self.echoes.note_sent("link", self.link)
+        st.query_params.from_dict(self.link.parameters)
+
+    def present(self, on: bool) -> None:
+        """The projector stays on, or off, from page to page."""
+        for desk in self.desks.values():
+            desk.settings = desk.settings.but(present=on)
 
     @property
     def desk(self) -> Desk:
@@ -71,32 +91,35 @@ def current() -> Session:
     return st.session_state.setdefault("session", Session())
 
 
-def link_is_new(path: str) -> bool:
-    """Whether the address holds something that the app did not just put there."""
-    parameters = st.query_params.to_dict()
-    return bool(parameters) and current().echoes.take("link", (path, parameters))
+def arrive_at(path: str) -> dict[str, str]:
+    """Begin a page. Returns the link's parameters, unless the app itself just put them there."""
+    session = current()
+    if path != session.address().path:
+        session.notices, session.linked_step = [], None
+        while session.widget_keys:  # this page's widgets are new, and must be told their values
+            st.session_state.pop(session.widget_keys.pop(), None)
+    link = Link(path, st.query_params.to_dict())
+    link = session.detours.get(str(link), link)
+    return link.parameters if link.parameters and session.echoes.take("link", link) else {}
 
 
 def open_page(page: str) -> Settings:
     """The settings from the link if it is new, or else those that the viewer already has."""
-    session = current()
-    if page != session.page:
-        session.notices = []
-        while session.widget_keys:  # this page's widgets are new, and must be told their values
-            st.session_state.pop(session.widget_keys.pop(), None)
+    session, link = current(), arrive_at(page)
     session.page = page
-    if link_is_new(page):
-        settings, session.notices = read_link(page, st.query_params.to_dict())
+    if link:
+        settings, session.notices = read_link(page, link)
         if settings.problem in session.desks:  # an upload outlives the Back button
             settings = settings.but(file=session.desks[settings.problem].settings.file)
         session.desks[settings.problem] = Desk(settings)
+        session.present(settings.present)
         session.linked_step = linked_step()
         if page == "compare":
             session.compared = settings.problem
     usual_desk = "cities" if page == "salesman" else "landscape"
     session.desk_name = session.compared if page == "compare" else usual_desk
     session.lay_desk(session.desk_name, page)
-    session.address = lambda: (page, link_parameters(page, session.settings))
+    session.address = lambda: Link(page, link_parameters(page, session.settings))
     return session.settings
 
 
@@ -115,9 +138,8 @@ def change(**changes: Any) -> None:
         setting = SETTINGS[id]
         if isinstance(setting, Number):
             changes[id] = setting.checked(value)
-    if "present" in changes:  # the projector stays on from page to page
-        for other in session.desks.values():
-            other.settings = other.settings.but(present=changes["present"])
+    if "present" in changes:
+        session.present(changes["present"])
     if "problem" in changes:
         session.compared = changes["problem"]
         other = session.lay_desk(session.compared, session.page)

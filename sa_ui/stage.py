@@ -24,9 +24,10 @@ def show(
     below: Callable[[View], None] | None = None,
 ) -> None:
     """`beside` is Markdown."""
-    if not st.context.is_embedded:
-        toolbar.buttons()
+    dialog = None if st.context.is_embedded else toolbar.buttons()
     _stage(on_click, beside, below)
+    if dialog is not None:
+        dialog()
 
 
 @st.fragment(key=session.STAGE)

@@ -1,25 +1,26 @@
 """Present, Share and Export."""
 
 import ipaddress
+from collections.abc import Callable
 from urllib.parse import quote, urlencode, urlsplit
 
 import segno
 import streamlit as st
 
 from sa_ui import session
-from sa_ui.controls.widgets import action
+from sa_ui.controls.widgets import action, pressed
 from sa_ui.exports.dialog import export_dialog
 from sa_ui.frame import page_file
-from sa_ui.settings.values import Settings
 
 _LONGEST_QR = 2900  # characters
 
 
-def buttons() -> None:
+def buttons() -> Callable[[], None] | None:
+    """Returns the dialog that was asked for. Open it last, so that it has the newest picture."""
     state = session.current()
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar")
     presenting = state.settings.present
-    if state.address()[0] == "playground" and not presenting:
+    if state.address().path == "playground" and not presenting:
         row.page_link(
             page_file("lessons"), label="New here? Try a lesson", icon=":material/school:"
         )
@@ -27,10 +28,9 @@ def buttons() -> None:
     action(
         label, lambda: {"present": not presenting}, row, icon=f":material/{icon}:", key="projector"
     )
-    if row.button("Share", icon=":material/qr_code:"):
-        _share_dialog(state.settings)
-    if not presenting and row.button("Export", icon=":material/download:"):
-        export_dialog()
+    sharing = pressed("Share", row, icon=":material/qr_code:")
+    exporting = not presenting and pressed("Export", row, icon=":material/download:")
+    return _share_dialog if sharing else export_dialog if exporting else None
 
 
 def is_only_local(url: str) -> bool:
@@ -43,10 +43,11 @@ def is_only_local(url: str) -> bool:
 
 
 @st.dialog("Share this page", width="medium")
-def _share_dialog(settings: Settings) -> None:
+def _share_dialog() -> None:
+    settings = session.current().settings
     parameters = st.query_params.to_dict() | {"present": "0"}
     address = st.context.url or ""
-    slash = "/" * (session.current().address()[0] == "playground" and not address.endswith("/"))
+    slash = "/" * (session.current().address().path == "playground" and not address.endswith("/"))
     link = f"{address}{slash}?{urlencode(parameters, quote_via=quote, safe=',')}"
     if is_only_local(link):
         st.warning(

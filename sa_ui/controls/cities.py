@@ -27,8 +27,11 @@ def city_picker() -> None:
         return
 
     def uploaded() -> dict[str, Any]:
-        file = st.session_state["upload"]
-        return {"file": parse_cities(file.getvalue(), PurePath(file.name).stem)} if file else {}
+        if (file := st.session_state["upload"]) is None:
+            return {}
+        cities = parse_cities(file.getvalue(), PurePath(file.name).stem)
+        st.session_state["pasted"] = ""  # or it would show other cities than the picture does
+        return {"file": cities}
 
     def pasted() -> dict[str, Any]:
         return {"file": parse_cities(st.session_state["pasted"])}

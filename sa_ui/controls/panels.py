@@ -7,7 +7,7 @@ import streamlit as st
 
 from sa_ui import session
 from sa_ui.controls.gallery import gallery_dialog, own_copy
-from sa_ui.controls.widgets import action, control, folded
+from sa_ui.controls.widgets import action, control, folded, pressed
 from sa_ui.settings.catalogue import STOPS, ids
 from sa_ui.settings.problems import has_any_dim, problem_of
 from sa_ui.settings.tuning import TEXTBOOK, suggested_values
@@ -30,7 +30,7 @@ def landscape_picker() -> None:
     box = st.container()
     row = box.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False)
     control("landscape", place=row)
-    if row.button("Gallery"):
+    if pressed("Gallery", row):
         gallery_dialog()
     if settings.landscape == "custom":
         control("formula", place=box)
@@ -43,7 +43,8 @@ def problem_options() -> None:
         control("dim")
     control("start", "maximise")
     if settings.landscape == "custom":
-        st.toggle("A box for several lines", key="formula.lines", help="For pasting a function.")
+        st.toggle("A box for several lines", key="formula.lines", help="For pasting a function.",
+                  on_change=st.rerun, persist_state="session")  # fmt: skip
     else:
         action(
             "Edit this formula",

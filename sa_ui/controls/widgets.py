@@ -1,4 +1,8 @@
-"""A widget for any setting. It shows the session's value and reports changes to it."""
+"""A widget for any setting. It shows the session's value and reports changes to it.
+
+A slider reruns only itself and the stage. Every other widget asks for the whole page in so many
+words, because one tap can both leave a slider's box and press a button, and the slider would win.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,8 +37,9 @@ def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]
             return
         if state.echoes.take(key, st.session_state[key]):
             report(st.session_state[key])
-        else:  # or really going back to the echoed value would not count as a change
-            st.session_state[key] = state.echoes.held[key]
+            st.rerun()
+        # An echo is undone, or really going back to that value would not count as a change.
+        st.session_state[key] = state.echoes.held[key]
 
     return {"key": key, "on_change": on_change}
 
@@ -110,7 +115,6 @@ def _slider(setting: Number) -> None:
             if setting.id not in RESHAPING:
                 with suppress(StreamlitAPIException):  # the slider may just have left the page
                     st.rerun([f"slider-{setting.id}", session.STAGE])
-            st.rerun()
 
         return redraw
 
@@ -151,14 +155,31 @@ def switch(id: str, place: Any = st) -> None:
 
 def folded(label: str, draw: Callable[[], object], key: str = "") -> None:
     """An expander whose widgets are only made while it is open, which keeps reruns quick."""
-    section = st.expander(label, key=f"fold-{key or label}", on_change="rerun")
+    key = f"fold-{key or label}"
+    st.session_state[key] = st.session_state.get(key, False)  # or a new label would shut it
+    section = st.expander(label, key=key, on_change=st.rerun)
     if section.open:
         with section:
             draw()
+
+
+def button(label: str, on_click: Callable[[], object], place: Any = st, **options: Any) -> None:
+    def clicked() -> None:
+        on_click()
+        st.rerun()
+
+    place.button(label, on_click=clicked, **options)
+
+
+def pressed(label: str, place: Any = st, **options: Any) -> bool:
+    """A button, and whether it has just been pressed."""
+    note = f"pressed-{label}"
+    button(label, lambda: st.session_state.update({note: True}), place, **options)
+    return st.session_state.pop(note, False)
 
 
 def action(
     label: str, changes: Callable[[], dict[str, Any]], place: Any = st, **options: Any
 ) -> None:
     """A button that changes settings."""
-    place.button(label, on_click=attempt, args=(changes,), **options)
+    button(label, lambda: attempt(changes), place, **options)

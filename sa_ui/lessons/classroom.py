@@ -9,8 +9,9 @@ import streamlit as st
 
 from sa_engine.errors import InputError
 from sa_ui import session
-from sa_ui.controls.widgets import bound, control
+from sa_ui.controls.widgets import bound, button, control
 from sa_ui.lessons.reading import Lesson
+from sa_ui.lessons.shelf import is_readable
 from sa_ui.player.mount import mount
 from sa_ui.scenes.setting import setting_scene
 from sa_ui.scenes.view import packed
@@ -36,10 +37,17 @@ def _place() -> Place:
     return st.session_state["place"]
 
 
+def own_files(uploads: dict[str, bytes]) -> dict[str, bytes]:
+    """These, and the good ones from before: the upload box empties when its page is left."""
+    kept = session.current().lesson_files
+    kept.update({name: content for name, content in uploads.items() if is_readable(content)})
+    return kept | uploads
+
+
 def open_lesson(lessons: dict[str, Lesson]) -> tuple[Lesson, Place]:
     state = session.current()
-    if session.link_is_new("lessons"):
-        _follow_link(lessons, st.query_params.to_dict())
+    if link := session.arrive_at("lessons"):
+        _follow_link(lessons, link)
     elif "place" not in st.session_state or _place().lesson not in lessons:
         go_to(lessons, next(iter(lessons)))
     place, lesson = _place(), lessons[_place().lesson]
@@ -47,11 +55,11 @@ def open_lesson(lessons: dict[str, Lesson]) -> tuple[Lesson, Place]:
     if state.linked_step is None:
         state.linked_step = lesson.demonstrations[place.part].step
 
-    def address() -> tuple[str, dict[str, str]]:
+    def address() -> session.Link:
         parameters = {name: str(value) for name, value in vars(place).items() if value is not None}
         settings = link_parameters(state.page, state.settings)
-        changeable = (*lesson.controls, "present")
-        return "lessons", parameters | {id: settings[id] for id in changeable if id in settings}
+        parameters |= {id: settings[id] for id in (*lesson.controls, "present") if id in settings}
+        return session.Link("lessons", parameters)
 
     state.address = address
     state.write_link()
@@ -82,6 +90,7 @@ def _follow_link(lessons: dict[str, Lesson], parameters: dict[str, str]) -> None
             state.desk.settings = state.settings.but(**{id: SETTINGS[id].parse(parameters[id])})
         except InputError as error:
             notices.append(f"{error} Using the lesson's own value instead.")
+    state.present(state.settings.present)
     state.notices = notices
     state.linked_step = session.linked_step()
 
@@ -124,7 +133,7 @@ def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> Non
 
     def onward(label: str, move: Callable[[], None], disabled: bool = False) -> None:
         """One button through every stage, so that the keyboard's focus stays on it."""
-        buttons.button(label, key="onward", on_click=move, type="primary", disabled=disabled)
+        button(label, move, buttons, key="onward", type="primary", disabled=disabled)
 
     if place.stage == PREDICTING:
         with text:
@@ -141,7 +150,7 @@ def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> Non
             _explain_and_check(lesson, place, is_last=not following)
         if following:
             onward("Next lesson", partial(go_to, lessons, following[0]))
-        buttons.button("Back to the experiment", on_click=partial(_move, stage=EXPERIMENTING))
+        button("Back to the experiment", partial(_move, stage=EXPERIMENTING), buttons)
 
 
 def _choose_part(lesson: Lesson, place: Place) -> None:

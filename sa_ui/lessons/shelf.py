@@ -27,6 +27,14 @@ def _read(content: bytes) -> Lesson:
     return read_lesson(content)
 
 
+def is_readable(content: bytes) -> bool:
+    try:
+        _read(content)
+    except InputError:
+        return False
+    return True
+
+
 def shelf(uploads: dict[str, bytes]) -> tuple[dict[str, Lesson], list[str]]:
     """Lessons by id, and a complaint for each file that could not be read."""
     files = [(path.name, path.read_bytes()) for path in _in_order(BUILT_IN.glob("*.lesson"))]

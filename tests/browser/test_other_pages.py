@@ -75,6 +75,9 @@ def test_a_cell_of_the_map_opens_exactly_its_typical_run(open_app):
     expect(app.page.get_by_role("combobox", name="Landscape")).to_have_value("Rastrigin")
     best = re.search(r"Best found: f = (\S+)", app.ending())[1]
     assert float(best.replace("−", "-")) == pytest.approx(float(cell["median_best"]), rel=1e-3)
+    app.page.go_back()
+    expect(app.status).to_contain_text("fresh seeds")
+    assert (app.link["map_y"], app.link["seed"]) == ("growth", "1")
 
 
 def test_a_cell_opens_from_a_map_that_stands_in_for_a_bad_link(open_app):
@@ -168,3 +171,6 @@ def test_a_lecturers_own_lesson_stays_text(open_app):
     intro = app.page.get_by_text("**<i>x</i>** ![a](//example.com/a)")
     expect(intro).to_contain_text("$x$")
     expect(intro.locator("*")).to_have_count(0)
+    for page, words in (("Salesman", "50 cities"), ("Lessons", "<i>x</i>")):
+        app.page.get_by_role("link", name=page, exact=True).click()
+        expect(app.page.get_by_test_id("stMain")).to_contain_text(words)

@@ -173,22 +173,6 @@ def test_the_gallery_higher_dimensions_and_the_surface(open_app):
     )
 
 
-def test_settings_that_are_tucked_away_keep_their_values(open_app):
-    app = open_app("/salesman?count=5&decay=0.75&present=1")
-    for _ in ("open", "shut"):
-        app.click_text("Settings")
-    expect(app.page.get_by_role("slider", name="Decay")).to_be_hidden()
-    for across, cities in ((0.3, 6), (0.5, 7)):
-        app.click_chart("tour", across, 0.31)
-        expect(app.player.locator("[data-chart=tour] .point")).to_have_count(cities)
-    app.press("Leave")
-    sidebar = app.page.get_by_test_id("stSidebar")
-    expect(sidebar.get_by_role("textbox", name="Decay")).to_have_value("0.75")
-    with app.new_picture():
-        app.press("New run")
-    assert (app.link["cities"], app.link["decay"]) == ("placed", "0.75")
-
-
 def test_presenting_sharing_and_embedding(open_app):
     app = open_app(WELL + "&step=9", permissions=["clipboard-read", "clipboard-write"])
     app.press("Present")

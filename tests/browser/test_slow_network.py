@@ -87,6 +87,20 @@ def test_a_second_change_never_undoes_the_first(open_slowly):
     expect_t0(app, "3")
 
 
+def test_going_back_to_the_first_value_counts_while_the_browser_is_behind(open_slowly):
+    app, blindly = open_slowly("/?t0=10")
+    label = app.page.get_by_role("slider").first.get_attribute("aria-label")
+    blindly(
+        lambda: nudge(app, 0),
+        lambda: app.type(label, "30"),
+        lambda: app.type(label, "10"),
+        lambda: app.type("Seed", "7"),
+    )
+    expect(app.page).to_have_url(re.compile("seed=7"))
+    expect_t0(app, "10")
+    expect(app.page.get_by_role("textbox", name="Seed")).to_be_enabled()
+
+
 def test_widgets_that_have_left_the_page_do_no_harm(open_slowly):
     app, blindly = open_slowly("/lessons?lesson=growth&stage=1")
 
