@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from sa_ui import session, stage
 from sa_ui.controls import panels
 from sa_ui.controls.cities import city_picker, place_or_remove
@@ -12,8 +10,7 @@ from sa_ui.controls.widgets import control, folded
 session.open_page("salesman")
 
 with panels.controls_area():
-    with st.container():  # so that the sliders below keep their places
-        city_picker()
+    city_picker()
     control(*panels.ESSENTIALS)
     panels.seed_row()
     panels.presets()

@@ -47,7 +47,7 @@ def _share_dialog() -> None:
     settings = session.current().settings
     parameters = st.query_params.to_dict() | {"present": "0"}
     address = st.context.url or ""
-    slash = "/" * (session.current().address().path == "playground" and not address.endswith("/"))
+    slash = "/" * (session.current().link.path == "playground" and not address.endswith("/"))
     link = f"{address}{slash}?{urlencode(parameters, quote_via=quote, safe=',')}"
     if is_only_local(link):
         st.warning(

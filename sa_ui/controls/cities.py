@@ -19,13 +19,16 @@ _TRIANGLE = (20.0, 20.0, 80.0, 20.0, 50.0, 80.0)
 
 
 def city_picker() -> None:
-    settings = session.current().settings
-    control("cities", "count", "points")
-    if settings.cities == "placed":
-        action("Start again from three", lambda: {"points": _TRIANGLE})
-    if settings.cities != "file":
-        return
+    cities = session.current().settings.cities
+    with st.container():  # so that the sliders below keep their places
+        control("cities", "count", "points")
+        if cities == "placed":
+            action("Start again from three", lambda: {"points": _TRIANGLE})
+        if cities == "file":
+            _file_boxes()
 
+
+def _file_boxes() -> None:
     def uploaded() -> dict[str, Any]:
         if (file := st.session_state["upload"]) is None:
             return {}

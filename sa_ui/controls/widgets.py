@@ -1,7 +1,7 @@
 """A widget for any setting. It shows the session's value and reports changes to it.
 
-A slider reruns only itself and the stage. Every other widget asks for the whole page in so many
-words, because one tap can both leave a slider's box and press a button, and the slider would win.
+A slider reruns only itself and the stage. The other widgets here ask outright for the whole page,
+because one tap can both leave a slider's box and press a button, and the slider would win.
 """
 
 from collections.abc import Callable

@@ -69,8 +69,8 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
 
 
 @pytest.mark.skipif(shutil.which("nginx") is None, reason="nginx is not installed")
-def test_two_replicas_behind_nginx_under_a_prefix(visit, tmp_path):
-    prefix = "playground"  # also the name of a page, which must not confuse anything
+@pytest.mark.parametrize("prefix", ["anneal", "playground"])  # as shipped, and named like a page
+def test_two_replicas_behind_nginx_under_a_prefix(prefix, visit, tmp_path):
     environment = {
         "STREAMLIT_SERVER_BASE_URL_PATH": prefix,
         "STREAMLIT_SERVER_COOKIE_SECRET": "shared",

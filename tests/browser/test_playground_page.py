@@ -177,7 +177,7 @@ def test_presenting_sharing_and_embedding(open_app):
     app = open_app(WELL + "&step=9", permissions=["clipboard-read", "clipboard-write"])
     app.press("Present")
     expect(app.player).to_have_class(re.compile("al-large"))
-    expect(app.page.get_by_role("slider", name="Decay")).to_be_hidden()
+    expect(app.page.get_by_role("slider", name="Decay")).to_have_count(0)
     app.key("PageDown", "PageDown")
     app.press("Copy link")
     assert re.search(r"t0=10&.*step=10$", app.page.evaluate("navigator.clipboard.readText()"))
