@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from sa_ui import frame, server
+from sa_ui import frame
+from sa_ui.server import routes
 
 
 def main() -> None:
     frame.run_app()
 
 
-app = st.App(main, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+app = st.App(main, routes=routes.ROUTES, middleware=routes.MIDDLEWARE, lifespan=routes.lifespan)

@@ -13,8 +13,8 @@ import pygmo
 from scipy.optimize import dual_annealing
 
 import sa_engine as sa
-from benchmarks.harness import seconds
 from benchmarks.peers import run_simanneal
+from tests.browser.harness import seconds
 
 MILLION = sa.Schedule(10, 0.9, 20_000, 1, 50)
 
@@ -88,7 +88,7 @@ def against_pygmo() -> None:
 
 def tours() -> None:
     cities = sa.make_cities("random", 200)
-    table, schedule = cities.atlas.matrix.tolist(), sa.suggest_schedule(cities, 2_000_000)
+    table, schedule = cities.distances.matrix.tolist(), sa.suggest_schedule(cities, 2_000_000)
 
     def reverse(tour: list[int]) -> float:
         i, j = sorted(random.sample(range(1, len(tour)), 2))

@@ -8,7 +8,7 @@ import random
 import re
 import time
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.formulas.reading import read_formula
 from sa_engine.formulas.vocabulary import FUNCTIONS
 

@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from benchmarks.harness import seconds
-from sa_ui import jobs
-from sa_ui.exports.pictures import animated_gif, still_picture
-from sa_ui.exports.steps import step_blocks
-from sa_ui.exports.web_page import web_page
-from sa_ui.scenes.catalogue import view_for, work_for
-from sa_ui.scenes.view import Ready
-from sa_ui.settings.links import read_link
+from sa_ui.server import jobs
+from sa_view.exports.pictures import animated_gif, still_picture
+from sa_view.exports.steps import step_blocks
+from sa_view.exports.web_page import web_page
+from sa_view.scenes.catalogue import view_for, work_for
+from sa_view.scenes.view import PackedView
+from sa_view.settings.links import read_link
+from tests.browser.harness import seconds
 
 TYPED = {"formula": "(x - 1)^2/4 + y^2/3 + 3 sin(3x) cos(2y)", "length": "200", "growth": "1"}
 PROBLEMS = {"built-in": {}, "typed": TYPED | {"budget": "10000"}}
@@ -24,7 +24,7 @@ def in_the_pool(link: dict[str, str]) -> tuple[float, float]:
     """Seconds until the first picture, and until the last."""
     start, first = time.perf_counter(), None
     work = work_for("compare", read_link("compare", link)[0])
-    job = jobs.submit("", work.experiment, lambda done: Ready.of(work.present(done)))
+    job = jobs.submit("", work.experiment, lambda done: PackedView.of(work.present(done)))
     while not job.finished.wait(0.02):
         job.watch()
         if first is None and job.preview() is not None:
@@ -59,12 +59,12 @@ def exports() -> None:
     }
     for name, make in makers.items():
         print(f"{name}: {seconds(make, 2):.2f} s, {len(make()) / 1e6:.1f} MB")
-    survey = view_for(
+    recording = view_for(
         "playground", read_link("playground", {"length": "20000", "growth": "1"})[0]
-    ).survey
-    assert survey is not None
-    took = seconds(lambda: sum(map(len, step_blocks(survey.setup, 1))), 2)
-    print(f"CSV of {survey.result.steps:,} rows: {took:.2f} s")
+    ).recording
+    assert recording is not None
+    took = seconds(lambda: sum(map(len, step_blocks(recording.setup, 1))), 2)
+    print(f"CSV of {recording.result.steps:,} rows: {took:.2f} s")
 
 
 def peak_megabytes() -> float:
@@ -82,9 +82,9 @@ def memory() -> None:
         ("10,000 cities", "salesman", {"count": "10000"}),
     ):
         program = (
-            "import streamlit, time; from sa_ui.scenes.catalogue import ready_for\n"
-            "from sa_ui.settings.links import read_link\n"
-            f"start = time.time(); ready_for({page!r}, read_link({page!r}, {link!r})[0])\n"
+            "import streamlit, time; from sa_view.scenes.catalogue import packed_view_for\n"
+            "from sa_view.settings.links import read_link\n"
+            f"start = time.time(); packed_view_for({page!r}, read_link({page!r}, {link!r})[0])\n"
             "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]\n"
             "print(f'{time.time() - start:.1f} s, peak {int(peak) / 1000:.0f} MB in all')"
         )

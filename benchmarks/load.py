@@ -16,8 +16,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.harness import Server
-from sa_ui.settings.links import PATHS
+from sa_view.settings.links import PATHS
+from tests.browser.harness import Server
 
 LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
 STOPS_DRAGGED_OVER = 5

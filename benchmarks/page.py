@@ -12,7 +12,7 @@ from functools import partial
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import Server, chromium, open_player, watch_traffic
+from tests.browser.harness import Server, chromium, open_player, watch_traffic
 
 MILLION = "/?length=20000&growth=1"
 

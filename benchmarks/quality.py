@@ -7,7 +7,7 @@ import numpy as np
 
 import sa_engine as sa
 from benchmarks.peers import run_simanneal
-from sa_engine.gallery import GALLERY
+from sa_engine.landscapes.gallery import GALLERY
 
 EVALUATIONS, RUNS, WITHIN = 20_000, 30, 0.01
 

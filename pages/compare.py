@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from sa_ui import session, stage
+from sa_ui import stage
 from sa_ui.controls import comparing, panels
 from sa_ui.controls.cities import city_picker
+from sa_ui.controls.results import choose_cell, show_results
 from sa_ui.controls.widgets import control, folded, switch
-from sa_ui.results import choose_cell, show_results
+from sa_ui.state import session
 
 settings = session.open_page("compare")
 

@@ -4,14 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from sa_ui import session, stage
+from sa_ui import stage
+from sa_ui.controls import classroom
 from sa_ui.controls.widgets import bound
-from sa_ui.lessons import classroom
-from sa_ui.lessons.shelf import shelf
+from sa_ui.state import session
 from sa_ui.text import as_text
+from sa_view.lessons.library import available_lessons
 
 uploads = {file.name: file.getvalue() for file in st.session_state.get("own") or []}
-lessons, complaints = shelf(classroom.own_files(uploads))
+lessons, complaints = available_lessons(classroom.own_files(uploads))
 lesson, place = classroom.open_lesson(lessons)
 titles = {id: f"{number}. {lessons[id].title}" for number, id in enumerate(lessons, start=1)}
 

@@ -1,9 +1,10 @@
 """Pick a landscape, slide the schedule, watch it anneal."""
 
-from sa_ui import session, stage
+from sa_ui import stage
 from sa_ui.controls import panels
 from sa_ui.controls.start import start_at_click
 from sa_ui.controls.widgets import control, folded
+from sa_ui.state import session
 
 settings = session.open_page("playground")
 

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from sa_ui import session, stage
+from sa_ui import stage
 from sa_ui.controls import panels
 from sa_ui.controls.cities import city_picker, place_or_remove
 from sa_ui.controls.widgets import control, folded
+from sa_ui.state import session
 
 session.open_page("salesman")
 

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from sa_ui import session, stage
+from sa_ui import stage
 from sa_ui.controls import panels
 from sa_ui.controls.widgets import action, control, folded, switch
-from sa_ui.explanations import SAMPLING
+from sa_ui.state import session
+from sa_view.scenes.sampling.explanations import SAMPLING
 
 settings = session.open_page("sampling")
 

@@ -1,17 +1,28 @@
 """Simulated annealing and the Metropolis sampler. Start reading at metropolis.py."""
 
-from sa_engine.custom import Custom
-from sa_engine.errors import InputError
-from sa_engine.experiments.budget import fit_length
+from sa_engine.core.errors import InputError
+from sa_engine.core.state import StopReason
+from sa_engine.custom.problems import Custom
 from sa_engine.experiments.comparison import compare
+from sa_engine.experiments.dual_annealing import DualAnnealing
 from sa_engine.experiments.parameter_map import parameter_map
 from sa_engine.experiments.success import Success
-from sa_engine.experiments.yardstick import DualAnnealing
-from sa_engine.landscapes import Landscape, formula, landscape
-from sa_engine.many import Runs, run_many
-from sa_engine.proposals import Cauchy, FixedStep, Gaussian, Lopsided, Uniform
-from sa_engine.rivals import FixedTemperature, Greedy, GreedyRestarts, RandomSearch, Tempering
-from sa_engine.runs import anneal, run
+from sa_engine.landscapes.building import formula, landscape
+from sa_engine.landscapes.landscape import Landscape
+from sa_engine.landscapes.proposals import Cauchy, FixedStep, Gaussian, Lopsided, Uniform
+from sa_engine.methods.budget import fit_length
+from sa_engine.methods.rivals import (
+    FixedTemperature,
+    Greedy,
+    GreedyRestarts,
+    RandomSearch,
+    Tempering,
+)
+from sa_engine.methods.schedule import Schedule
+from sa_engine.runs.many import Runs, run_many
+from sa_engine.runs.single import anneal, run
+from sa_engine.runs.suggest import suggest_proposal, suggest_schedule
+from sa_engine.runs.trace import Step, Trace
 from sa_engine.sampling.density import density
 from sa_engine.sampling.exact import boltzmann
 from sa_engine.sampling.mixing import (
@@ -20,16 +31,12 @@ from sa_engine.sampling.mixing import (
     effective_sample_size,
     r_hat,
 )
-from sa_engine.schedule import Schedule
-from sa_engine.state import StopReason
-from sa_engine.suggest import suggest_proposal, suggest_schedule
 from sa_engine.tours.baselines import greedy_two_opt, nearest_neighbour_tour
 from sa_engine.tours.cities import Cities
 from sa_engine.tours.distances import Metric
 from sa_engine.tours.files import parse_cities, read_cities
 from sa_engine.tours.layouts import make_cities
 from sa_engine.tours.moves import TourMove
-from sa_engine.trace import Step, Trace
 
 __all__ = [
     "Cauchy",

@@ -2,9 +2,9 @@
 
 import math
 
-from sa_engine.compiled import inline
-from sa_engine.state import State
-from sa_engine.walker import Walker
+from sa_engine.core.compiled import inline
+from sa_engine.core.state import State
+from sa_engine.core.walker import Walker
 
 
 @inline

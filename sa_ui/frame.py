@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from sa_ui import server
-from sa_ui.turns import my_turn
+from sa_ui.server import routes
+from sa_ui.server.turns import my_turn
 
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
@@ -39,11 +39,11 @@ def run_app() -> None:
     st.set_page_config(page_title=f"{page.title} · Anneal Lab")
     st.logo(_WORDMARK, icon_image=_LOGO)
     st.html(_STYLE)
-    if not server.engine_ready.is_set():
+    if not routes.engine_ready.is_set():
         with st.spinner(
             "Getting the engine ready. The first start compiles it, which takes a while."
         ):
-            server.engine_ready.wait()
+            routes.engine_ready.wait()
     _rerun_on_reconnecting()
     page.run()
 

@@ -7,15 +7,16 @@ from typing import Any
 
 import streamlit as st
 
-from sa_ui import session, toolbar
-from sa_ui.player.mount import mount
-from sa_ui.preparing import view_to_show
-from sa_ui.scenes.view import Ready, View
-from sa_ui.settings.links import link_query
-from sa_ui.settings.values import Settings
+from sa_ui.controls import toolbar
+from sa_ui.controls.player import mount
+from sa_ui.server.turns import my_turn
+from sa_ui.state import session
+from sa_ui.state.preparing import view_to_show
+from sa_ui.state.waiting import watch_job
 from sa_ui.text import as_text
-from sa_ui.turns import my_turn
-from sa_ui.waiting import watch_job
+from sa_view.scenes.view import PackedView, View
+from sa_view.settings.links import link_query
+from sa_view.settings.values import Settings
 
 
 def show(
@@ -61,7 +62,7 @@ def _stage(
             watch_job(time.monotonic())
 
 
-def _play(ready: Ready, settings: Settings, on_click: Callable[..., None] | None) -> None:
+def _play(ready: PackedView, settings: Settings, on_click: Callable[..., None] | None) -> None:
     state = session.current()
     linkable = settings is state.settings and settings.cities != "file"
     mount(
@@ -75,7 +76,7 @@ def _play(ready: Ready, settings: Settings, on_click: Callable[..., None] | None
     )
 
 
-def _show_more(ready: Ready) -> None:
+def _show_more(ready: PackedView) -> None:
     if figures := ready.view.figures:
         for column, figure in zip(st.columns(len(figures)), figures, strict=True):
             column.metric(as_text(figure.label), as_text(figure.value))

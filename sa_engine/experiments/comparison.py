@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sa_engine.custom import as_problem
-from sa_engine.errors import InputError, require_count
+from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.randomness import checked_seed, seeds_from
+from sa_engine.custom.problems import as_problem
+from sa_engine.experiments.dual_annealing import DualAnnealing, DualAnnealingBatch
 from sa_engine.experiments.experiment import Experiment, Task
 from sa_engine.experiments.success import (
     SEARCH_STEPS,
@@ -17,10 +19,8 @@ from sa_engine.experiments.success import (
     known_minimum,
     search_minimum,
 )
-from sa_engine.experiments.yardstick import DualAnnealing, YardstickBatch
-from sa_engine.many import MAX_RUNS, Batch, Runs
-from sa_engine.randomness import checked_seed, seeds_from
-from sa_engine.runs import STEP_LIMIT, set_up
+from sa_engine.runs.many import MAX_RUNS, Batch, Runs
+from sa_engine.runs.single import STEP_LIMIT, set_up
 
 _CURVE_POINTS = 48
 RUN_COST = 1000  # a run's bookkeeping and memory, in steps
@@ -117,7 +117,7 @@ class ComparisonExperiment(Experiment[Comparison]):
         self.batches: dict[str, Batch] = {}
         for (name, setup), own_seeds in zip(self.setups.items(), seeds, strict=True):
             marks = np.geomspace(1, setup.schedule.total_steps, _CURVE_POINTS)
-            kind = YardstickBatch if isinstance(setup.schedule, DualAnnealing) else Batch
+            kind = DualAnnealingBatch if isinstance(setup.schedule, DualAnnealing) else Batch
             steps = np.unique(np.rint(marks)).astype(np.int64)
             self.batches[name] = kind(setup, own_seeds, steps, False, halt)
         yield [

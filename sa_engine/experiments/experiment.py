@@ -6,10 +6,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from sa_engine.chain import new_halt
-from sa_engine.errors import InputError, require_count
-from sa_engine.many import CORES
-from sa_engine.timetable import count_text
+from sa_engine.core.errors import InputError, require_count
+from sa_engine.methods.timetable import count_text
+from sa_engine.runs.chain import new_halt
+from sa_engine.runs.many import CORES
 
 Outcome = TypeVar("Outcome")
 Task = Callable[[], object]

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sa_engine.chain import Setup
-from sa_engine.errors import InputError, require_count
-from sa_engine.experiments.budget import fit_epochs, fit_length
+from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.randomness import checked_seed, seeds_from
 from sa_engine.experiments.comparison import RUN_COST
 from sa_engine.experiments.experiment import Experiment, Task
 from sa_engine.experiments.success import Rate, Success, known_minimum, search_minimum
-from sa_engine.many import MAX_RUNS, Batch
-from sa_engine.proposals import Proposal
-from sa_engine.randomness import checked_seed, seeds_from
-from sa_engine.runs import STEP_LIMIT, set_up
-from sa_engine.schedule import Schedule
+from sa_engine.landscapes.proposals import Proposal
+from sa_engine.methods.budget import fit_epochs, fit_length
+from sa_engine.methods.schedule import Schedule
+from sa_engine.runs.chain import Setup
+from sa_engine.runs.many import MAX_RUNS, Batch
+from sa_engine.runs.single import STEP_LIMIT, set_up
 
 PARAMETERS = ("t0", "decay", "length", "growth", "width")
 _CONFIRMING_RUNS = 4  # times the runs of a cell

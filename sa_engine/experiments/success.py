@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.errors import InputError, require_number
-from sa_engine.landscapes import Landscape
-from sa_engine.many import Runs, run_many
-from sa_engine.suggest import suggest_schedule
+from sa_engine.core.errors import InputError, require_number
+from sa_engine.core.walker import Problem
+from sa_engine.landscapes.landscape import Landscape
+from sa_engine.runs.many import Runs, run_many
+from sa_engine.runs.suggest import suggest_schedule
 from sa_engine.tours.cities import Cities
-from sa_engine.walker import Problem
 
 _Z_95 = 1.959964
 

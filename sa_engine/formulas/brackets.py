@@ -1,6 +1,6 @@
 """Pairs up brackets and absolute bars, and turns LaTeX layout into plain tokens."""
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.formulas.limits import MAX_NESTING, TOO_DEEP, refusal
 from sa_engine.formulas.scanner import Token
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.compiled import inline, kernel, unsigned
+from sa_engine.core.compiled import inline, kernel, unsigned
 from sa_engine.formulas.expression import Op
 from sa_engine.formulas.trigonometry import cos, sin
 
@@ -104,6 +104,8 @@ def _calculate_rare(op: int, a: float, b: float, c: float) -> float:
             return math.erf(a)
         case Op.GAMMA.value:
             return math.gamma(a)
+        case Op.LOG_GAMMA.value:
+            return math.lgamma(a)
     return math.nan
 
 

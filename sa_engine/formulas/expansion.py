@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.formulas.expression import Apply, Constant, Coordinate, Expression, Op
 from sa_engine.formulas.limits import MAX_DEPTH, MAX_DIM, MAX_WRITTEN_OUT, TOO_DEEP, refusal
 from sa_engine.formulas.scope import CountsFromZero

@@ -52,6 +52,7 @@ class Op(IntEnum):
     ATANH = auto()
     ERF = auto()
     GAMMA = auto()
+    LOG_GAMMA = auto()
 
 
 @dataclass(frozen=True, slots=True)

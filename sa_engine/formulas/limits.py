@@ -1,6 +1,6 @@
 """How large a formula may be, and how a refusal names its place in the text."""
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 
 MAX_DIM = 100
 MAX_LENGTH = 10_000  # characters

@@ -7,7 +7,7 @@ from typing import Any
 
 import lark
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.scanner import Token
 from sa_engine.formulas.tree import Node, combine

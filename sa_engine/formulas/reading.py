@@ -7,7 +7,7 @@ the tree -> expansion (to evaluate), typesetting (to show) and spelling (to stor
 import re
 from dataclasses import dataclass
 
-from sa_engine.errors import InputError, require_count
+from sa_engine.core.errors import InputError, require_count
 from sa_engine.formulas import vocabulary as known
 from sa_engine.formulas.brackets import flatten_layout
 from sa_engine.formulas.definitions import resolve_formula

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from sa_engine.compiled import inline
+from sa_engine.core.compiled import inline
 
 # pi/2 in three parts, short enough that a whole multiple of the first two is exact.
 _HALF_PI = (1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21)

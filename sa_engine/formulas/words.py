@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.formulas import vocabulary as known
 from sa_engine.formulas.brackets import closing, pair_bars
 from sa_engine.formulas.limits import refusal

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.formulas.expression import Apply, Constant, Expression, Op
-from sa_engine.landscapes import Landscape, formula
+from sa_engine.landscapes.building import formula
+from sa_engine.landscapes.landscape import Landscape
 from sa_engine.sampling.exact import boltzmann
 
 _CHECKED_POINTS = {1: 20_000, 2: 300}  # along each axis

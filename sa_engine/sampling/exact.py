@@ -7,8 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from sa_engine.errors import InputError, require_number
-from sa_engine.landscapes import Landscape
+from sa_engine.core.errors import InputError, require_number
+from sa_engine.landscapes.landscape import Landscape
 
 FIRST_CELLS = {1: 8192, 2: 128}  # along each axis, before any is split
 _MAX_CELLS = 150_000

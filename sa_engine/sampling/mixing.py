@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 
 _WINDOW = 5  # Sokal's rule: sum the correlations out to five times the estimate so far
 _TIMES_NEEDED = 50  # a shorter chain underestimates its own autocorrelation time

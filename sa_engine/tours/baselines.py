@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from sa_engine.compiled import kernel
+from sa_engine.core.compiled import kernel
 from sa_engine.tours.cities import CITY, Cities
-from sa_engine.tours.distances import Atlas, distance
+from sa_engine.tours.distances import Distances, distance
 from sa_engine.tours.moves import REVERSE, apply_move, length_change
 
 
@@ -14,7 +14,7 @@ def typical_edge(cities: Cities) -> float:
     """The mean distance from a city to its three nearest neighbours that are somewhere else."""
     row, means = np.empty(len(cities)), []
     for city in range(0, len(cities), math.ceil(len(cities) / 200)):
-        _distances_from(cities.atlas, city, row)
+        _distances_from(cities.distances, city, row)
         apart = row[row > 0]
         if len(apart):
             means.append(np.partition(apart, min(2, len(apart) - 1))[:3].mean())
@@ -22,24 +22,24 @@ def typical_edge(cities: Cities) -> float:
 
 
 @kernel
-def _distances_from(atlas: Atlas, city: int, row: np.ndarray) -> None:
+def _distances_from(distances: Distances, city: int, row: np.ndarray) -> None:
     for other in range(len(row)):
-        row[other] = distance(atlas, city, other)
+        row[other] = distance(distances, city, other)
 
 
 def nearest_neighbour_tour(cities: Cities) -> np.ndarray:
     """From the first city, always go to the nearest one not yet visited."""
     tour = np.arange(len(cities), dtype=CITY)
-    _visit_nearest(cities.atlas, tour)
+    _visit_nearest(cities.distances, tour)
     return tour
 
 
 @kernel
-def _visit_nearest(atlas: Atlas, tour: np.ndarray) -> None:
+def _visit_nearest(distances: Distances, tour: np.ndarray) -> None:
     for place in range(1, len(tour)):
         nearest, shortest = place, math.inf
         for candidate in range(place, len(tour)):
-            length = distance(atlas, tour[place - 1], tour[candidate])
+            length = distance(distances, tour[place - 1], tour[candidate])
             if length < shortest:
                 nearest, shortest = candidate, length
         tour[place], tour[nearest] = tour[nearest], tour[place]
@@ -48,18 +48,18 @@ def _visit_nearest(atlas: Atlas, tour: np.ndarray) -> None:
 def greedy_two_opt(cities: Cities, start: np.ndarray) -> np.ndarray:
     """Reverse segments of `start` until no reversal shortens it."""
     tour = np.array(start, CITY)
-    while _two_opt_pass(cities.atlas, tour):
+    while _two_opt_pass(cities.distances, tour):
         pass
     return tour
 
 
 @kernel
-def _two_opt_pass(atlas: Atlas, tour: np.ndarray) -> bool:
+def _two_opt_pass(distances: Distances, tour: np.ndarray) -> bool:
     improved = False
     for place in range(len(tour)):
         for size in range(2, len(tour) // 2 + 1):
             move = (REVERSE, place, size, 0)
-            if length_change(atlas, tour, move) < 0:
+            if length_change(distances, tour, move) < 0:
                 apply_move(tour, move)
                 improved = True
     return improved

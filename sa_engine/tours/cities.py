@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from sa_engine.errors import InputError
-from sa_engine.randomness import new_stream
-from sa_engine.tours.distances import EARTH_RADIUS, Atlas, Metric, fill_matrix, tour_length
+from sa_engine.core.errors import InputError
+from sa_engine.core.randomness import new_stream
+from sa_engine.core.walker import Problem
+from sa_engine.tours.distances import EARTH_RADIUS, Distances, Metric, fill_matrix, tour_length
 from sa_engine.tours.moves import MOVES, TourMove
 from sa_engine.tours.walker import NOTE_FIELDS, TourWalker
-from sa_engine.walker import Problem
 
 MAX_CITIES = 50_000
 CITY = np.int32
@@ -55,7 +55,7 @@ class Cities(Problem):
         return f"<{len(self):,} cities {self.title}".strip() + ">"
 
     def __call__(self, tour: Any) -> float:
-        return float(tour_length(self.atlas, self._checked(tour, "A tour")))
+        return float(tour_length(self.distances, self._checked(tour, "A tour")))
 
     def _checked(self, tour: Any, name: str) -> np.ndarray:
         order = np.asarray(tour)
@@ -64,7 +64,7 @@ class Cities(Problem):
         return order.astype(CITY)
 
     @cached_property
-    def atlas(self) -> Atlas:
+    def distances(self) -> Distances:
         if self.matrix is not None:
             longest = float(np.abs(self.matrix).max())
         elif self.metric in (Metric.GEO, Metric.GLOBE):
@@ -75,19 +75,19 @@ class Cities(Problem):
         if self.matrix is not None:
             matrix = np.ascontiguousarray(np.rint(np.asarray(self.matrix) / grain) * grain)
             np.fill_diagonal(matrix, 0)
-            return Atlas(int(Metric.MATRIX), self.points, matrix, grain)
-        atlas = Atlas(int(self.metric), self.points, np.empty((0, 0)), grain)
+            return Distances(int(Metric.MATRIX), self.points, matrix, grain)
+        distances = Distances(int(self.metric), self.points, np.empty((0, 0)), grain)
         if len(self) > _MOST_TABULATED.get(self.metric, _USUALLY_TABULATED):
-            return atlas
+            return distances
         matrix = np.empty((len(self), len(self)))
-        fill_matrix(atlas, matrix)
-        return atlas._replace(metric=int(Metric.MATRIX), matrix=matrix)
+        fill_matrix(distances, matrix)
+        return distances._replace(metric=int(Metric.MATRIX), matrix=matrix)
 
     def freedom(self) -> int:
         return len(self)
 
     def step_cost(self, proposal: Any) -> float:
-        on_the_fly = self.atlas.metric in (Metric.GEO, Metric.GLOBE)
+        on_the_fly = self.distances.metric in (Metric.GEO, Metric.GLOBE)
         return 0.7 + len(self) / 2500 + 5 * on_the_fly
 
     def default_proposal(self) -> TourMove:
@@ -98,7 +98,7 @@ class Cities(Problem):
             raise InputError(f"proposal must be a TourMove for cities, not {proposal!r}.")
         tour, best_tour, spare = np.zeros((3, len(self)), CITY)
         return TourWalker(
-            atlas=self.atlas,
+            distances=self.distances,
             tour=tour,
             best_tour=best_tour,
             spare=spare,

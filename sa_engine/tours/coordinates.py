@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 
 MAX_MAGNITUDE = 1e15  # floats hold every whole number up to here
 MAX_NUMBER_LENGTH = 80

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.compiled import inline, kernel
+from sa_engine.core.compiled import inline, kernel
 
 EARTH_RADIUS = 6371.0088  # kilometres, on average
 _TSPLIB_RADIUS, _TSPLIB_PI = 6378.388, 3.141592
@@ -22,7 +22,7 @@ class Metric(IntEnum):
     MATRIX = 6
 
 
-class Atlas(NamedTuple):
+class Distances(NamedTuple):
     """What compiled code needs to measure an edge."""
 
     metric: int
@@ -34,10 +34,10 @@ class Atlas(NamedTuple):
 
 
 @inline
-def distance(atlas: Atlas, a: int, b: int) -> float:
-    if atlas.metric == Metric.MATRIX.value:
-        return atlas.matrix[a, b]
-    return _measure(atlas.metric, atlas.points, atlas.grain, a, b)
+def distance(distances: Distances, a: int, b: int) -> float:
+    if distances.metric == Metric.MATRIX.value:
+        return distances.matrix[a, b]
+    return _measure(distances.metric, distances.points, distances.grain, a, b)
 
 
 @kernel
@@ -68,15 +68,15 @@ def _arc(lon_a: float, lat_a: float, lon_b: float, lat_b: float, pi: float) -> f
 
 
 @kernel
-def fill_matrix(atlas: Atlas, matrix: np.ndarray) -> None:
+def fill_matrix(distances: Distances, matrix: np.ndarray) -> None:
     for a in range(len(matrix)):
         for b in range(a + 1):
-            matrix[a, b] = matrix[b, a] = distance(atlas, a, b)
+            matrix[a, b] = matrix[b, a] = distance(distances, a, b)
 
 
 @kernel
-def tour_length(atlas: Atlas, tour: np.ndarray) -> float:
+def tour_length(distances: Distances, tour: np.ndarray) -> float:
     total = 0.0
     for place in range(len(tour)):
-        total += distance(atlas, tour[place - 1], tour[place])
+        total += distance(distances, tour[place - 1], tour[place])
     return total

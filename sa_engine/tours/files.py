@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from charset_normalizer import from_bytes
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.tours.cities import Cities
 from sa_engine.tours.distances import Metric
 from sa_engine.tours.tables import parse_table

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from sa_engine.errors import InputError, require_count
-from sa_engine.randomness import MAX_SEED, checked_seed, seeds_from
+from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.randomness import MAX_SEED, checked_seed, seeds_from
 from sa_engine.tours.cities import MAX_CITIES, Cities
 
 MAP_SIDE = 100.0

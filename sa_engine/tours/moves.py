@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sa_engine.compiled import inline
-from sa_engine.errors import InputError
-from sa_engine.randomness import below
-from sa_engine.tours.distances import Atlas, distance
+from sa_engine.core.compiled import inline
+from sa_engine.core.errors import InputError
+from sa_engine.core.randomness import below
+from sa_engine.tours.distances import Distances, distance
 
 REVERSE, SHIFT, SWAP, MIX = range(4)
 MOVES = {
@@ -53,25 +53,25 @@ def _at(tour: np.ndarray, place: int) -> int:
 
 
 @inline
-def length_change(atlas: Atlas, tour: np.ndarray, move: Move) -> float:
+def length_change(distances: Distances, tour: np.ndarray, move: Move) -> float:
     """Edges added minus edges cut: at most four of each, however long the tour."""
     kind, place, size, passed = move
     if kind == SWAP and size in (1, len(tour) - 1):  # neighbours: the same as reversing the pair
         kind, place, size = REVERSE, place if size == 1 else place - 1, 2
     before, first = _at(tour, place - 1), _at(tour, place)
     last, after = _at(tour, place + size - 1), _at(tour, place + size)
-    cut = distance(atlas, before, first) + distance(atlas, last, after)
+    cut = distance(distances, before, first) + distance(distances, last, after)
     if kind == REVERSE:
-        return distance(atlas, before, last) + distance(atlas, first, after) - cut
-    added = distance(atlas, before, after)
+        return distance(distances, before, last) + distance(distances, first, after) - cut
+    added = distance(distances, before, after)
     if kind == SHIFT:
         left, right = _at(tour, place + size + passed - 1), _at(tour, place + size + passed)
-        added += distance(atlas, left, first) + distance(atlas, last, right)
-        return added - cut - distance(atlas, left, right)
+        added += distance(distances, left, first) + distance(distances, last, right)
+        return added - cut - distance(distances, left, right)
     second, beyond = _at(tour, place + 1), _at(tour, place + size + 1)
-    added += distance(atlas, after, second)
-    added += distance(atlas, last, first) + distance(atlas, first, beyond)
-    return added - cut - distance(atlas, first, second) - distance(atlas, after, beyond)
+    added += distance(distances, after, second)
+    added += distance(distances, last, first) + distance(distances, first, beyond)
+    return added - cut - distance(distances, first, second) - distance(distances, after, beyond)
 
 
 @inline

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.tours.cities import MAX_CITIES, Cities
 from sa_engine.tours.coordinates import NumberStyle, is_angle, is_number, quoted, read_degrees
 from sa_engine.tours.distances import Metric

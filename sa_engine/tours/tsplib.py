@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.tours.cities import MAX_CITIES, Cities
 from sa_engine.tours.coordinates import MAX_MAGNITUDE, NumberStyle, quoted
 from sa_engine.tours.distances import Metric

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.compiled import copy_into, inline, inline_methods
-from sa_engine.randomness import FOR_START, FOR_STEPS, below, seed_stream, uniform
-from sa_engine.tours.distances import Atlas, tour_length
+from sa_engine.core.compiled import copy_into, inline, inline_methods
+from sa_engine.core.randomness import FOR_START, FOR_STEPS, below, seed_stream, uniform
+from sa_engine.core.walker import ANYWHERE, WALKER_METHODS
+from sa_engine.tours.distances import Distances, tour_length
 from sa_engine.tours.moves import Move, apply_move, length_change, pick_move
-from sa_engine.walker import ANYWHERE, WALKER_METHODS
 
 NOTE_FIELDS = np.dtype(
     [
@@ -37,7 +37,7 @@ def _shuffle(tour: np.ndarray, stream: np.ndarray) -> None:
 
 @inline_methods(*WALKER_METHODS, "move", "make_move", "leave_best")
 class TourWalker(NamedTuple):
-    atlas: Atlas
+    distances: Distances
     tour: np.ndarray
     best_tour: np.ndarray
     spare: np.ndarray
@@ -52,7 +52,7 @@ class TourWalker(NamedTuple):
         copy_into(self.tour, self.start)
         seed_stream(self.stream, seed, FOR_STEPS)
         self.keep_best()
-        self.notes[0]["length"] = tour_length(self.atlas, self.tour)
+        self.notes[0]["length"] = tour_length(self.distances, self.tour)
         return self.notes[0]["length"]
 
     def propose(self, reach: float) -> float:
@@ -61,11 +61,13 @@ class TourWalker(NamedTuple):
         if reach == ANYWHERE or len(self.tour) < 4:  # three cities have only one tour
             note["kind"] = _WHOLE_TOUR
             _shuffle(self.spare, self.stream)
-            note["proposed_length"] = tour_length(self.atlas, self.spare)
+            note["proposed_length"] = tour_length(self.distances, self.spare)
         else:
             move = pick_move(self.stream, self.kind, len(self.tour))
             note["kind"], note["place"], note["size"], note["passed"] = move
-            note["proposed_length"] = note["length"] + length_change(self.atlas, self.tour, move)
+            note["proposed_length"] = note["length"] + length_change(
+                self.distances, self.tour, move
+            )
         return note["proposed_length"]
 
     def move(self) -> Move:
@@ -122,7 +124,7 @@ class TourWalker(NamedTuple):
     def load(self, shelf: np.ndarray, slot: int) -> None:
         self.leave_best()
         copy_into(self.tour, shelf[slot])
-        self.notes[0]["length"] = tour_length(self.atlas, self.tour)
+        self.notes[0]["length"] = tour_length(self.distances, self.tour)
 
     def memory(self) -> tuple[np.ndarray, ...]:
         return self.tour, self.best_tour, self.notes, self.stream

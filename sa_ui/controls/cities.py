@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from sa_engine.errors import InputError
+from sa_engine.core.errors import InputError
 from sa_engine.tours.files import parse_cities
-from sa_ui import session
 from sa_ui.controls.widgets import action, attempt, control
-from sa_ui.settings.catalogue import MAX_PLACED_CITIES
-from sa_ui.settings.problems import cities_of
+from sa_ui.state import session
+from sa_view.settings.catalogue import MAX_PLACED_CITIES
+from sa_view.settings.problems import cities_of
 
 _CLICK_REACH = 9  # pixels
 _TRIANGLE = (20.0, 20.0, 80.0, 20.0, 50.0, 80.0)

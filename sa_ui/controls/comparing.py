@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from sa_ui import session
 from sa_ui.controls import panels
 from sa_ui.controls.widgets import action, control, folded
-from sa_ui.scenes.methods import method_name
-from sa_ui.settings.catalogue import LETTERS, PER_METHOD, SCHEDULE, STEPS, ids
+from sa_ui.state import session
+from sa_view.scenes.compare.methods import method_name
+from sa_view.settings.catalogue import LETTERS, PER_METHOD, SCHEDULE, STEPS, ids
 
 
 def method_controls() -> None:

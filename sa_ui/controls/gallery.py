@@ -10,11 +10,11 @@ import streamlit as st
 from PIL import Image, ImageColor
 
 import sa_engine as sa
-from sa_engine.gallery import GALLERY
-from sa_ui import session
-from sa_ui.player.palette import PALETTES
-from sa_ui.scenes.terrain import shaded
-from sa_ui.scenes.words import number, point
+from sa_engine.landscapes.gallery import GALLERY
+from sa_ui.state import session
+from sa_view.player.palette import PALETTES
+from sa_view.scenes.terrain import shaded
+from sa_view.scenes.words import number, point
 
 _WIDTH, _HEIGHT = 300, 130
 

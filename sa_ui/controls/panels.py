@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from sa_ui import session
 from sa_ui.controls.gallery import gallery_dialog, own_copy
 from sa_ui.controls.widgets import action, control, folded, pressed
-from sa_ui.settings.catalogue import STOPS, ids
-from sa_ui.settings.problems import has_any_dim, problem_of
-from sa_ui.settings.tuning import TEXTBOOK, suggested_values
+from sa_ui.state import session
+from sa_view.settings.catalogue import STOPS, ids
+from sa_view.settings.problems import has_any_dim, problem_of
+from sa_view.settings.tuning import TEXTBOOK, suggested_values
 
 ESSENTIALS = ("t0", "decay", "length", "growth", "epochs", "width", "move")
 _TEXTBOOK_HELP = "T0 {t0:g}, decay {decay:g}, L {length:g}, growth {growth:g}, {epochs} epochs."

@@ -11,11 +11,11 @@ from typing import Any
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
-from sa_engine.errors import InputError
-from sa_ui import session
-from sa_ui.settings.catalogue import SETTINGS
-from sa_ui.settings.editing import RESHAPING
-from sa_ui.settings.kinds import Choice, Flag, Formula, Number, Numbers, number_text
+from sa_engine.core.errors import InputError
+from sa_ui.state import session
+from sa_view.settings.catalogue import SETTINGS
+from sa_view.settings.editing import RESHAPING
+from sa_view.settings.types import Choice, Flag, Formula, Number, Numbers, number_text
 
 
 def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:

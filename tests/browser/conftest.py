@@ -1,10 +1,9 @@
 import os
 
+import harness
 import pytest
 from driver import App
 from playwright.sync_api import expect
-
-from benchmarks import harness
 
 expect.set_options(timeout=30_000)
 

@@ -4,9 +4,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+from harness import open_player, watch_traffic
 from playwright.sync_api import expect
-
-from benchmarks.harness import open_player, watch_traffic
 
 
 class App:

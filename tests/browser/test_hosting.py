@@ -9,9 +9,8 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+from harness import ROOT, Server, free_port, wait_for_port
 from playwright.sync_api import expect
-
-from benchmarks.harness import ROOT, Server, free_port, wait_for_port
 
 COMMAND = [sys.executable, "-c", "from sa_ui.command import main; main()", "--no-browser"]
 
@@ -33,6 +32,7 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
     assert {path.name for path in installed.iterdir() if "dist-info" not in path.name} == {
         "sa_engine",
         "sa_ui",
+        "sa_view",
     }
 
     with Server(COMMAND, {"PYTHONPATH": str(installed)}, tmp_path) as server:

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from sa_ui.lessons.shelf import BUILT_IN, shelf
+from sa_view.lessons.library import BUILT_IN, available_lessons
 
 
 def test_sampling_carries_over_the_playground_and_shows_its_four_views(open_app):
@@ -124,7 +124,7 @@ def test_cities_can_be_clicked_pasted_and_uploaded(open_app):
 
 def test_every_lesson_can_be_walked_to_its_end(open_app):
     app = open_app("/lessons", player=False)
-    lessons = list(shelf({})[0].values())
+    lessons = list(available_lessons({})[0].values())
     for lesson in lessons:
         app.click_text(lesson.guesses[0])
         app.press("Run the experiment")

@@ -4,10 +4,9 @@ import re
 import sys
 
 import pytest
+from harness import Server, open_player
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-
-from benchmarks.harness import Server, open_player
 
 
 class SlowLine:

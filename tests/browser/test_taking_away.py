@@ -4,9 +4,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from sa_ui.exports.web_page import web_page
-from sa_ui.scenes.catalogue import view_for
-from sa_ui.settings.links import read_link
+from sa_view.exports.web_page import web_page
+from sa_view.scenes.catalogue import view_for
+from sa_view.settings.links import read_link
 
 
 def test_the_exported_page_plays_from_disk_with_the_network_off(open_app, visit, tmp_path):

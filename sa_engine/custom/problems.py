@@ -1,0 +1,174 @@
+"""Users' own problems: any Python function in a box, or any state with its own neighbours."""
+
+import copy
+import inspect
+import math
+import random
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sa_engine.core.errors import InputError
+from sa_engine.core.randomness import FOR_START, FOR_STEPS
+from sa_engine.core.walker import ANYWHERE, UNDEFINED, Problem, Walker
+from sa_engine.formulas.expression import Constant
+from sa_engine.formulas.program import compile_program
+from sa_engine.landscapes.box import MAX_START_ATTEMPTS, Bounds, BoxProblem, axes_in, checked_bounds
+from sa_engine.landscapes.walker import new_point_walker
+
+
+def _energy_of(function: Callable[[Any], Any], state: Any) -> float:
+    value = function(state)
+    try:
+        energy = float(value)
+    except TypeError:
+        if np.size(value) != 1 or np.asarray(value).dtype.kind not in "fiu":
+            raise InputError(f"The energy must be one real number, not {value!r}.") from None
+        energy = float(np.ravel(value)[0])
+    return energy if math.isfinite(energy) else UNDEFINED
+
+
+@dataclass(frozen=True, eq=False)
+class Custom(Problem):
+    """Any state. `neighbour(state, rng)` gets its own copy and a `random.Random`.
+
+    It returns the neighbour, or changes the copy and returns nothing. Its moves should be
+    symmetric. `start` is a state, or a function of `rng` that draws one.
+    """
+
+    energy: Callable[[Any], float]
+    neighbour: Callable[[Any, random.Random], Any]
+    start: Any = None
+    copy: Callable[[Any], Any] = copy.deepcopy  # list.copy is far quicker for a flat list
+
+    compiled = False
+    runs_python = True
+
+    def __post_init__(self) -> None:
+        if not callable(self.energy):
+            raise InputError("energy must be a function of the state.")
+        try:
+            inspect.signature(self.neighbour).bind("state", "rng")
+        except TypeError:
+            raise InputError(
+                "neighbour must be a function of (state, rng). Draw from rng, a random.Random, "
+                "so that a seed repeats the run."
+            ) from None
+
+    def default_proposal(self) -> None:
+        return None
+
+    def walker(self, proposal: Any, start: Any) -> Walker:
+        if proposal is not None:
+            raise InputError("Leave proposal out: this problem's neighbour function is its own.")
+        if start is None and self.start is None:
+            raise InputError("Give a start: a state, or a function of rng that draws one.")
+        return _StateWalker(self, self.start if start is None else start)
+
+
+class _StateWalker:
+    """States are never changed once made, so keeping one is keeping a reference."""
+
+    def __init__(self, problem: Custom, start: Any) -> None:
+        self.problem, self.start = problem, start
+
+    def restart(self, seed: int) -> float:
+        self.rng = random.Random(4 * seed + FOR_START)
+        drawn = callable(self.start)
+        for _ in range(MAX_START_ATTEMPTS if drawn else 1):
+            self.x = self.problem.copy(self.start(self.rng) if drawn else self.start)
+            energy = _energy_of(self.problem.energy, self.x)
+            if math.isfinite(energy):
+                break
+        self.keep_best()
+        self.rng = random.Random(4 * seed + FOR_STEPS)
+        return energy
+
+    def propose(self, reach: float) -> float:
+        if reach != ANYWHERE:
+            own_copy = self.problem.copy(self.x)
+            returned = self.problem.neighbour(own_copy, self.rng)
+            self.trial = own_copy if returned is None else returned
+        elif callable(self.problem.start):
+            self.trial = self.problem.copy(self.problem.start(self.rng))
+        else:
+            raise InputError("Restarts need a start that is a function of rng, to draw new states.")
+        return _energy_of(self.problem.energy, self.trial)
+
+    def draw_threshold(self) -> float:
+        return self.rng.random()
+
+    def new_rows(self, count: int) -> np.ndarray:
+        return np.empty(count, object)
+
+    def log_hastings(self, reach: float) -> float:
+        return 0.0
+
+    def accept(self) -> None:
+        self.x = self.trial
+
+    def keep_best(self) -> None:
+        self.best_x = self.x
+
+    def write_proposed(self, rows: np.ndarray, row: int) -> None:
+        rows[row] = self.trial
+
+    def write_current(self, rows: np.ndarray, row: int) -> None:
+        rows[row] = self.x
+
+    def write_best(self, rows: np.ndarray, row: int) -> None:
+        rows[row] = self.best_x
+
+    def new_shelf(self, count: int) -> np.ndarray:
+        return np.empty(count, object)
+
+    def save(self, shelf: np.ndarray, slot: int) -> None:
+        shelf[slot] = self.x
+
+    def load(self, shelf: np.ndarray, slot: int) -> None:
+        self.x = shelf[slot]
+
+    def memory(self) -> tuple[np.ndarray, ...]:
+        raise TypeError("Only compiled problems have checkpoints.")
+
+
+@dataclass(frozen=True, eq=False)
+class Function(BoxProblem):
+    """A Python function of a NumPy array, in a box."""
+
+    function: Callable[[np.ndarray], float]
+    bounds: Bounds
+
+    runs_python = True
+
+    def walker(self, proposal: Any, start: Any) -> Walker:
+        """The walker of a formula, so it takes the same path, asking Python for each energy."""
+        walker = new_point_walker(self, compile_program(Constant(0.0), self.dim), proposal, start)
+        function, trial = self.function, walker.trial
+
+        def trial_energy() -> float:
+            return _energy_of(function, trial.copy())
+
+        # Compiled code holds only its address, so tie its life to one of the walker's arrays.
+        weakref.finalize(walker.moved, id, trial_energy)
+        return walker._replace(python_energy=id(trial_energy))
+
+
+def as_problem(problem: Any, bounds: Any = None, start: Any = None) -> Problem:
+    if isinstance(problem, Problem):
+        if bounds is not None:
+            raise InputError("bounds goes with a Python function. This problem has its own.")
+        return problem
+    if not callable(problem):
+        raise InputError(
+            f"Cannot anneal {problem!r}. Give a landscape, formula(...), cities, "
+            "Custom(...), or a function with bounds."
+        )
+    bounds = getattr(problem, "bounds", None) if bounds is None else bounds
+    if bounds is None:
+        raise InputError("A function needs bounds, such as bounds=[(-5, 5), (-5, 5)].")
+    dim = axes_in(bounds) or (getattr(problem, "dim", 1) if start is None else np.size(start))
+    return Function(problem, checked_bounds(bounds, dim))

@@ -1,0 +1,1 @@
+"""Problems whose states are points in a box."""

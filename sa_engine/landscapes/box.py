@@ -1,0 +1,97 @@
+"""Problems whose states are points in a box."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from sa_engine.core.errors import InputError
+from sa_engine.core.walker import Problem
+from sa_engine.landscapes.proposals import Cauchy, Proposal
+
+MAX_START_ATTEMPTS = 10_000
+_LARGEST_BOUND = 1e150  # so that squared distances stay finite
+
+Bounds = tuple[tuple[float, float], ...]
+
+
+def _as_array(value: Any) -> np.ndarray:
+    """Empty when it is not numbers, which the caller's check of the shape then reports."""
+    try:
+        return np.array(value, np.float64, ndmin=1)
+    except (TypeError, ValueError, OverflowError):
+        return np.empty(0)
+
+
+def axes_in(bounds: Any) -> int | None:
+    """How many axes the bounds name, or None when one pair stands for all."""
+    pairs = _pairs(bounds)
+    return len(pairs) if pairs.ndim == 2 else None
+
+
+def _pairs(bounds: Any) -> np.ndarray:
+    pairs = _as_array(bounds)
+    if pairs.ndim not in (1, 2) or pairs.shape[-1] != 2:
+        raise InputError(f"bounds must be (low, high), or one such pair per axis, not {bounds!r}.")
+    return pairs
+
+
+def checked_bounds(bounds: Any, dim: int) -> Bounds:
+    pairs = _pairs(bounds).reshape(-1, 2)
+    if len(pairs) not in (1, dim):
+        raise InputError(f"bounds has {len(pairs)} pairs, but the function has {dim} variable(s).")
+    for low, high in pairs:
+        if not (abs(low) <= _LARGEST_BOUND and abs(high) <= _LARGEST_BOUND):
+            raise InputError(f"bounds must be finite and within ±1e150, not ({low:g}, {high:g}).")
+        if low >= high:
+            raise InputError(f"bounds need low < high, but low is {low:g} and high is {high:g}.")
+    return tuple((low, high) for low, high in np.broadcast_to(pairs, (dim, 2)).tolist())
+
+
+class BoxProblem(Problem):
+    bounds: Bounds
+
+    @property
+    def dim(self) -> int:
+        return len(self.bounds)
+
+    @property
+    def sides(self) -> np.ndarray:
+        return np.ptp(self.bounds, axis=1)
+
+    def freedom(self) -> int:
+        return self.dim
+
+    def default_proposal(self) -> Proposal:
+        # Heavy tails keep trying far wells while the shrinking width polishes the near one.
+        return Cauchy(
+            float(f"{self.sides.max() / 10:.2g}"),
+            one_at_a_time=self.dim > 2,
+            scaling="temperature",
+            fit_box=not math.isclose(self.sides.min(), self.sides.max()),
+        )
+
+    def point(self, value: Any, name: str) -> np.ndarray:
+        point = _as_array(value)
+        if point.shape != (self.dim,):
+            raise InputError(f"{name} must be {self.dim} number(s), one per axis, not {value!r}.")
+        return point
+
+    def checked_start(self, start: Any) -> np.ndarray:
+        """The start as an array, which is empty when each run draws its own."""
+        if start is None:
+            return np.empty(0)
+        point = self.point(start, "start")
+        for value, (low, high) in zip(point, self.bounds, strict=True):
+            if not low <= value <= high:
+                raise InputError(f"start has {value:g}, outside the box [{low:g}, {high:g}].")
+        return point
+
+    def axes_for(self, proposal: Any) -> np.ndarray:
+        """A row per axis: low, high, step width."""
+        if not isinstance(proposal, Proposal):
+            raise InputError(
+                f"proposal must be one such as Gaussian(0.25) for a function, not {proposal!r}."
+            )
+        bounds = np.array(self.bounds)
+        return np.column_stack([bounds, proposal.widths(bounds)])

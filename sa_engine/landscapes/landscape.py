@@ -1,0 +1,68 @@
+"""A formula with its box: the kind of problem that the playground draws."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sa_engine.core.errors import InputError
+from sa_engine.formulas.evaluator import Program, evaluate_points
+from sa_engine.formulas.expression import Apply, Op
+from sa_engine.formulas.program import compile_program
+from sa_engine.formulas.reading import Reading
+from sa_engine.landscapes.box import Bounds, BoxProblem
+from sa_engine.landscapes.walker import PointWalker, new_point_walker
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape(BoxProblem):
+    """Call it on a point for the energy, which is minus the formula when maximising."""
+
+    reading: Reading = field(repr=False)
+    bounds: Bounds
+    maximise: bool = False
+    minima: tuple[tuple[float, ...], ...] = ()  # the global ones, where they are known
+
+    def __repr__(self) -> str:
+        return f"<Landscape {self.reading.text} in {self.dim}-D>"
+
+    @cached_property
+    def program(self) -> Program:
+        expression = self.reading.expression
+        energy = Apply(Op.NEGATE, (expression,)) if self.maximise else expression
+        return compile_program(energy, self.dim)
+
+    @property
+    def sign(self) -> int:
+        """The formula's value is this times the energy."""
+        return -1 if self.maximise else 1
+
+    @cached_property
+    def minimum(self) -> float | None:
+        return min(map(self, self.minima), default=None)
+
+    def __call__(self, x: Any) -> float:
+        return float(self.energies(self.point(x, "The point")))
+
+    def energies(self, points: np.ndarray) -> np.ndarray:
+        """The energy at many points, whose coordinates run along the last axis."""
+        points = np.asarray(points, np.float64)
+        if points.shape[-1:] != (self.dim,):
+            raise InputError(f"Each point needs {self.dim} coordinate(s), along the last axis.")
+        rows = points.reshape(-1, self.dim)
+        if not rows.flags["CARRAY"]:  # another layout would need another compile
+            rows = rows.copy()
+        values = np.empty(len(rows))
+        evaluate_points(self.program, self.program.initial_registers.copy(), rows, values)
+        return values.reshape(points.shape[:-1])
+
+    def step_cost(self, proposal: Any) -> float:
+        spans = self.program.spans.astype(np.int64)
+        instructions = spans[:, 1] - spans[:, 0]
+        if getattr(proposal, "one_at_a_time", False):
+            return 0.5 + instructions[:-1].mean() / 20
+        return 0.3 + self.dim / 10 + instructions[-1] / 20
+
+    def walker(self, proposal: Any, start: Any) -> PointWalker:
+        return new_point_walker(self, self.program, proposal, start)

@@ -1,0 +1,1 @@
+"""Cooling schedules and their rivals: what temperature each step is taken at."""

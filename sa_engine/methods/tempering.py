@@ -1,0 +1,67 @@
+"""Parallel tempering's ladder: replicas at fixed temperatures that trade places.
+
+One walker serves them all. Each epoch it takes the replica on the next rung off the shelf,
+from the hottest to the coldest, and after the coldest the neighbours are offered swaps.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sa_engine.core.compiled import inline_methods
+from sa_engine.core.state import State
+from sa_engine.core.walker import Walker
+from sa_engine.metropolis import acceptance_probability
+
+
+@inline_methods("fill", "change_rung", "offer_swaps")
+class Ladder(NamedTuple):
+    temperatures: np.ndarray  # by rung, hottest first; empty for a method with one walker
+    replicas: np.ndarray  # which replica is on each rung
+    energies: np.ndarray  # by replica
+    shelf: np.ndarray  # by replica
+    swaps: np.ndarray  # how many were made between each rung and the next
+    swap_bias: float  # 0 for the right rule; -inf never swaps and +inf always does
+
+    def fill(self, walker: Walker, energy: float) -> None:
+        for rung in range(len(self.energies)):
+            walker.save(self.shelf, rung)
+            self.replicas[rung] = rung
+            self.energies[rung] = energy
+            self.swaps[rung] = 0
+
+    def change_rung(self, walker: Walker, state: State) -> None:
+        rungs = len(self.energies)
+        leaving = self.replicas[(state.epoch - 1) % rungs]
+        walker.save(self.shelf, leaving)
+        self.energies[leaving] = state.energy
+        if state.epoch % rungs == 0:
+            self.offer_swaps(walker, state.epoch // rungs % 2)
+        arriving = self.replicas[state.epoch % rungs]
+        walker.load(self.shelf, arriving)
+        state.energy = state.previous_energy = float(self.energies[arriving])
+
+    def offer_swaps(self, walker: Walker, first_rung: int) -> None:
+        for rung in range(first_rung, len(self.energies) - 1, 2):
+            hot, cold = self.replicas[rung], self.replicas[rung + 1]
+            # A swap is a Metropolis move of the cold rung at this effective temperature.
+            temperature = 1 / (1 / self.temperatures[rung + 1] - 1 / self.temperatures[rung])
+            alpha = acceptance_probability(
+                self.energies[cold], self.energies[hot], temperature, self.swap_bias
+            )
+            if walker.draw_threshold() < alpha:
+                self.replicas[rung], self.replicas[rung + 1] = cold, hot
+                self.swaps[rung] += 1
+
+
+def new_ladder(walker: Walker, temperatures: Sequence[float], swap_bias: float) -> Ladder:
+    rungs = len(temperatures)
+    return Ladder(
+        temperatures=np.array(temperatures, np.float64),
+        replicas=np.arange(rungs),
+        energies=np.zeros(rungs),
+        shelf=walker.new_shelf(rungs),
+        swaps=np.zeros(rungs, np.int64),
+        swap_bias=swap_bias,
+    )

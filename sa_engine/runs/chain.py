@@ -1,0 +1,179 @@
+"""One run that can be paused, copied and resumed."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sa_engine.core.errors import InputError
+from sa_engine.core.state import RUNNING, STATE_FIELDS, STOP_REASONS, StopReason, new_state
+from sa_engine.core.walker import ANYWHERE, Problem, Walker
+from sa_engine.landscapes.proposals import Proposal
+from sa_engine.methods.tempering import Ladder, new_ladder
+from sa_engine.methods.timetable import Epochs, Timetable
+from sa_engine.runs.loop import Plan, compiled_run_epochs, compiled_start_run, run_epochs, start_run
+from sa_engine.runs.recorder import Recorder, new_recorder
+
+NEVER = 2**62  # a step that no run reaches
+NO_STEPS = np.empty(0, np.int64)
+
+
+def new_halt() -> np.ndarray:
+    """A flag that compiled code can see. Setting halt[0] stops the runs that share it."""
+    return np.zeros(1, np.bool_)
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """Everything about a run but its seed."""
+
+    problem: Problem
+    schedule: Timetable
+    proposal: Any
+    start: Any = None
+
+    @property
+    def cost(self) -> float:
+        """The work in one run, in steps on a simple 2-D landscape."""
+        epochs = self.schedule.all_epochs
+        if not math.isfinite(epochs.ends[-1]):
+            return math.inf
+        redrawn = np.diff(epochs.ends, prepend=0)[epochs.fresh_starts].sum()
+        redrawing = self.problem.step_cost(None) + self.problem.freedom() / 5
+        return float(epochs.ends[-1] * self.problem.step_cost(self.proposal) + redrawn * redrawing)
+
+    def new_walker(self) -> tuple[Walker, Ladder]:
+        walker = self.problem.walker(self.proposal, self.start)
+        return walker, new_ladder(walker, *self.schedule.ladder())
+
+    def plan(self, epochs: Epochs, halt: np.ndarray) -> Plan:
+        schedule, proposal = self.schedule, self.proposal
+        reaches = np.ones(len(epochs.ends))
+        adapt_until, wanted_acceptance = 0, 0.0
+        if isinstance(proposal, Proposal):
+            if proposal.scaling == "temperature" and 0 < schedule.first_temperature < math.inf:
+                # A well's Boltzmann distribution narrows as sqrt(T).
+                cooled = epochs.temperatures / schedule.first_temperature
+                reaches = np.sqrt(np.clip(cooled, 1e-24, 1e24))
+            if proposal.scaling == "adaptive":
+                adapt_until = NEVER if proposal.adapt_until is None else int(proposal.adapt_until)
+                single = proposal.one_at_a_time or self.problem.freedom() == 1
+                wanted_acceptance = 0.44 if single else 0.3
+        return Plan(
+            first_epoch=epochs.first,
+            temperatures=epochs.temperatures,
+            ends=np.minimum(epochs.ends, NEVER).astype(np.int64),
+            reaches=np.where(epochs.fresh_starts, ANYWHERE, reaches),
+            ending=epochs.ending,
+            target=-math.inf if schedule.target is None else float(schedule.target),
+            patience=schedule.patience or 0,
+            adapt_until=adapt_until,
+            wanted_acceptance=wanted_acceptance,
+            halt=halt,
+        )
+
+    def require_defined_start(self, energy: float) -> None:
+        if math.isfinite(energy):
+            return
+        if self.start is not None:
+            raise InputError(
+                f"The energy is undefined at the start, {self.start}. Choose another start."
+            )
+        raise InputError(
+            "The energy is undefined or infinite at every start that was tried. "
+            "Check the function and its bounds, or give a start."
+        )
+
+
+class Result(NamedTuple):
+    """How a run ended. The last point and the best point are different results."""
+
+    x: Any
+    energy: float
+    best_x: Any
+    best_energy: float
+    steps: int
+    stop_reason: StopReason
+    accepted: int
+    outside: int  # proposals rejected for leaving the box
+    undefined: int  # proposals rejected because the energy was not finite
+
+
+class Checkpoint(NamedTuple):
+    state: tuple[Any, ...]
+    memory: tuple[np.ndarray, ...]
+    plan: Plan
+
+    @property
+    def step(self) -> int:
+        return self.state[0]
+
+
+class Chain:
+    """A run in progress. However it is cut into calls of `advance`, it takes the same steps."""
+
+    def __init__(self, setup: Setup, seed: int, halt: np.ndarray | None = None) -> None:
+        self.setup = setup
+        compiled = setup.problem.compiled
+        self._run_epochs = compiled_run_epochs if compiled else run_epochs
+        self.walker, self.ladder = setup.new_walker()
+        self.state = new_state(compiled)
+        (compiled_start_run if compiled else start_run)(self.walker, self.ladder, self.state, seed)
+        self.plan = setup.plan(setup.schedule.first_block, new_halt() if halt is None else halt)
+        self.recorder = new_recorder(self.walker, NO_STEPS)
+        start = self.walker.new_rows(1)
+        self.walker.write_current(start, 0)
+        self.start, self.start_energy = start[0], float(self.state.energy)
+        setup.require_defined_start(self.start_energy)
+
+    @property
+    def running(self) -> bool:
+        return self.state.stop == RUNNING
+
+    def record(self, steps: np.ndarray | range, **options: Any) -> Recorder:
+        """Write down these steps, which lie ahead, as `advance` reaches them."""
+        self.recorder = new_recorder(self.walker, steps, **options)
+        self.state.mark = self.state.row = 0
+        return self.recorder
+
+    def advance(self, until: int = NEVER) -> None:
+        """Go on until that many steps have been taken in all, or the run stops."""
+        while self.running and (step := self.state.step) < until:
+            if step == self.plan.ends[-1]:
+                epochs = self.setup.schedule.block(int(self.state.epoch), int(self.state.step))
+                self.plan = self.setup.plan(epochs, self.plan.halt)
+            self._run_epochs(
+                self.walker, self.recorder, self.ladder, self.plan, self.state, int(until)
+            )
+
+    def result(self) -> Result:
+        state, points = self.state, self.walker.new_rows(2)
+        self.walker.write_current(points, 0)
+        self.walker.write_best(points, 1)
+        return Result(
+            x=points[0],
+            energy=float(state.energy),
+            best_x=points[1],
+            best_energy=float(state.best_energy),
+            steps=int(state.step),
+            stop_reason=STOP_REASONS[state.stop],
+            accepted=int(state.accepted),
+            outside=int(state.outside),
+            undefined=int(state.undefined),
+        )
+
+    def _memory(self) -> tuple[np.ndarray, ...]:
+        ladder = self.ladder
+        return *self.walker.memory(), ladder.replicas, ladder.energies, ladder.shelf, ladder.swaps
+
+    def checkpoint(self) -> Checkpoint:
+        memory = tuple(array.copy() for array in self._memory())
+        return Checkpoint(self.state.item(), memory, self.plan)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.state = np.rec.array([checkpoint.state], STATE_FIELDS)[0]
+        for array, saved in zip(self._memory(), checkpoint.memory, strict=True):
+            array[...] = saved
+        self.plan = checkpoint.plan._replace(halt=self.plan.halt)
+        self.record(NO_STEPS)

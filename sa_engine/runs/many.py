@@ -1,0 +1,196 @@
+"""Many independent runs, on all cores."""
+
+import math
+import os
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from tqdm.auto import tqdm
+
+from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.randomness import checked_seed, seeds_from
+from sa_engine.core.state import INTERRUPTED, STATE_FIELDS, STOP_REASONS, new_state
+from sa_engine.methods.timetable import Timetable
+from sa_engine.runs.chain import NO_STEPS, Chain, Setup, new_halt
+from sa_engine.runs.loop import run_batch
+from sa_engine.runs.recorder import new_recorder
+from sa_engine.runs.single import STEP_LIMIT, set_up, too_many_steps
+
+MAX_RUNS = 10_000_000
+MAX_RESULT_BYTES = 2**32
+_STEPS_PER_TASK = 2**20  # small enough to share out evenly, large enough to hide Python
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Snapshots(NamedTuple):
+    """Every run at chosen steps, as arrays of (run, snapshot). A stopped run stays where it was."""
+
+    step: np.ndarray
+    x: np.ndarray | None
+    energy: np.ndarray
+    best_energy: np.ndarray
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Runs:
+    """A row per run. Row i is the end of `run(..., seed=seeds[i])`, bit for bit."""
+
+    seeds: np.ndarray
+    x: np.ndarray
+    energy: np.ndarray
+    best_x: np.ndarray
+    best_energy: np.ndarray
+    steps: np.ndarray
+    accepted: np.ndarray
+    evaluations: np.ndarray  # calls of the energy: the start, and each proposal inside the box
+    stop_reason: np.ndarray
+    snapshots: Snapshots | None
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} runs: median best energy {np.median(self.best_energy):.6g}>"
+
+
+class Batch:
+    """The runs of one setup. Any thread may `work` on any range of them."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        seeds: np.ndarray,
+        snapshot_steps: np.ndarray = NO_STEPS,
+        snapshot_points: bool = True,
+        halt: np.ndarray | None = None,
+    ) -> None:
+        self.setup, self.seeds = setup, seeds
+        self.halt = new_halt() if halt is None else halt
+        self.plan = setup.plan(setup.schedule.all_epochs, self.halt)
+        walker, _ = setup.new_walker()
+        point_bytes, runs = walker.new_rows(1).nbytes, len(seeds)
+        snapshot_bytes = len(snapshot_steps) * (64 + point_bytes * snapshot_points)
+        if runs * (2 * point_bytes + snapshot_bytes) > MAX_RESULT_BYTES:
+            raise InputError("The results would take over 4 GB. Lower runs, or the snapshots.")
+        self.recorder = new_recorder(
+            walker, snapshot_steps, runs=runs, points=("x",) if snapshot_points else ()
+        )
+        self.states = np.zeros(runs, STATE_FIELDS)
+        self.x, self.best_x = walker.new_rows(runs), walker.new_rows(runs)
+
+    def tasks(self, at_least: int = 1) -> list[range]:
+        runs = len(self.seeds)
+        size = max(1, min(_STEPS_PER_TASK // int(self.plan.ends[-1]), runs // at_least))
+        return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+
+    def work(self, runs: range) -> int:
+        if not self.setup.problem.runs_python:
+            walker, ladder = self.setup.new_walker()
+            arguments = (walker, self.recorder, ladder, self.plan, new_state(compiled=True))
+            ends = (self.states, self.x, self.best_x)
+            run_batch(*arguments, self.seeds, runs.start, runs.stop, ends)
+        else:
+            for run in runs:
+                self._work_in_python(run)
+        return len(runs)
+
+    def _work_in_python(self, run: int) -> None:
+        chain = Chain(self.setup, int(self.seeds[run]))
+        chain.recorder = self.recorder
+        chain.state.row = run * (len(self.recorder.marks) - 1)
+        try:
+            if not self.halt[0]:
+                chain.advance()
+        except KeyboardInterrupt:
+            self.halt[0] = True
+        if chain.running:
+            chain.state.stop = INTERRUPTED
+        self.states[run] = tuple(getattr(chain.state, name) for name in STATE_FIELDS.names or ())
+        chain.walker.write_current(self.x, run)
+        chain.walker.write_best(self.best_x, run)
+
+    def result(self) -> Runs:
+        states = self.states
+        self.setup.require_defined_start(0.0 if np.isfinite(states["energy"]).all() else math.nan)
+        return Runs(
+            seeds=self.seeds,
+            x=self.x,
+            energy=states["energy"].copy(),
+            best_x=self.best_x,
+            best_energy=states["best_energy"].copy(),
+            steps=states["step"].copy(),
+            accepted=states["accepted"].copy(),
+            evaluations=1 + states["step"] - states["outside"],
+            stop_reason=np.array(STOP_REASONS, object)[states["stop"]],
+            snapshots=self._snapshots() if len(self.recorder.marks) > 1 else None,
+        )
+
+    def _snapshots(self) -> Snapshots:
+        steps = self.recorder.marks[:-1]
+        run, snapshot = np.nonzero(steps > self.states["step"][:, None])
+
+        def by_run(recorded: np.ndarray, last: np.ndarray) -> np.ndarray:
+            table = recorded.reshape(len(self.seeds), len(steps), *recorded.shape[1:])
+            table[run, snapshot] = last[run]
+            return table
+
+        return Snapshots(
+            steps,
+            by_run(self.recorder.x, self.x) if len(self.recorder.x) else None,
+            by_run(self.recorder.energy, self.states["energy"]),
+            by_run(self.recorder.best_energy, self.states["best_energy"]),
+        )
+
+
+def run_many(
+    problem: Any,
+    schedule: Timetable | None = None,
+    *,
+    proposal: Any = None,
+    runs: int = 100,
+    start: Any = None,
+    seed: int | None = None,
+    bounds: Any = None,
+    workers: int | None = None,
+    snapshots: bool | Sequence[int] | np.ndarray = False,
+    progress: bool = False,
+) -> Runs:
+    """Run independent chains. The result does not depend on the number of workers.
+
+    `snapshots` is True for the end of every epoch, or a list of steps. Ctrl-C stops the runs
+    where they are and returns them.
+    """
+    setup = set_up(problem, schedule, proposal, start, bounds)
+    runs = require_count("runs", runs, at_most=MAX_RUNS)
+    workers = CORES if workers is None else require_count("workers", workers)
+    if setup.schedule.total_steps * runs > STEP_LIMIT:
+        raise too_many_steps(setup.schedule.total_steps * runs, STEP_LIMIT, "lower runs")
+    if isinstance(snapshots, bool):
+        snapshots = setup.schedule.all_epochs.ends if snapshots else NO_STEPS
+    steps = np.asarray(snapshots, np.int64)
+    if (np.diff(steps, prepend=0) <= 0).any():
+        raise InputError("snapshots must be steps in rising order, counted from 1.")
+
+    batch = Batch(setup, seeds_from(checked_seed(seed), runs), steps)
+    threaded = not setup.problem.runs_python
+    tasks = batch.tasks(at_least=4 * workers if threaded else runs)
+    with (
+        ThreadPoolExecutor(min(workers, 256)) as pool,
+        tqdm(total=runs, unit="run", disable=not progress) as bar,
+    ):
+        try:
+            for count in (pool.map if threaded else map)(batch.work, tasks):
+                bar.update(count)
+        except KeyboardInterrupt:
+            batch.halt[0] = True
+    if batch.halt[0]:
+        for task in tasks:
+            if not batch.states["stop"][task.stop - 1]:
+                batch.work(task)  # halted, so each run only takes its start
+        print("Interrupted; each run keeps its best so far.", file=sys.stderr)
+    return batch.result()

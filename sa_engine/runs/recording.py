@@ -1,0 +1,95 @@
+"""A run as a page holds it: thinned frames, running totals and checkpoints."""
+
+import copy
+from bisect import bisect_right
+from typing import NamedTuple
+
+import numpy as np
+
+from sa_engine.core.state import INTERRUPTED
+from sa_engine.runs.chain import Chain, Checkpoint, Setup
+from sa_engine.runs.recorder import Recorder
+
+COMPLETE_STEPS = 20_000  # a 2-D run this short is held whole
+_FRAMES = 2400
+_FRAME_VALUES = 240_000  # frames times the numbers in a state
+_CHECKPOINTS = 64
+_WINDOW_STEPS = 600
+_WINDOW_VALUES = 60_000
+
+
+class Frames(NamedTuple):
+    """Some of a run's steps, each exactly as it happened."""
+
+    step: np.ndarray
+    time: np.ndarray  # in epochs: 2.5 is halfway through the third
+    rows: Recorder
+
+
+class Recording:
+    """Runs once, and can then replay the steps around any point."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        seed: int,
+        halt: np.ndarray | None = None,
+        frame_steps: np.ndarray | None = None,
+    ) -> None:
+        self.setup, self.seed, self._chosen_steps = setup, seed, frame_steps
+        self.epoch_ends = setup.schedule.all_epochs.ends
+        self._run(int(self.epoch_ends[-1]), halt)
+        if self.result.steps < self.frames.step[-1] and self._stop != INTERRUPTED:
+            self._run(self.result.steps, halt)  # a rule fired early: spread the frames again
+
+    def _run(self, steps: int, halt: np.ndarray | None) -> None:
+        chain = Chain(self.setup, self.seed, halt)
+        marks = self._frame_steps(steps) if self._chosen_steps is None else self._chosen_steps
+        self.frames = Frames(marks, self.time_at(marks), chain.record(marks, states=True))
+        self._checkpoints: list[Checkpoint] = []
+        while chain.running:
+            self._checkpoints.append(chain.checkpoint())
+            chain.advance(chain.state.step + max(steps // _CHECKPOINTS, 50_000))
+        self.start, self.start_energy = chain.start, chain.start_energy
+        self.result, self._stop = chain.result(), chain.state.stop
+
+    def without_frames(self) -> "Recording":
+        """A far smaller copy, which can still replay windows."""
+        light = copy.copy(self)
+        del light.frames
+        return light
+
+    @property
+    def nbytes(self) -> int:
+        """The size of the checkpoints."""
+        return sum(array.nbytes for saved in self._checkpoints for array in saved.memory)
+
+    def time_at(self, steps: np.ndarray) -> np.ndarray:
+        ends = np.append(0, self.epoch_ends)
+        return np.interp(steps, ends, np.arange(len(ends)))
+
+    def _frame_steps(self, steps: int) -> np.ndarray:
+        """Evenly spread over the epochs, so short hot ones get as many frames as long cold ones."""
+        size = self.setup.problem.freedom()
+        if steps <= COMPLETE_STEPS and steps * size <= 2 * COMPLETE_STEPS:
+            return np.arange(1, steps + 1)
+        frames = min(_FRAMES, max(40, _FRAME_VALUES // size))
+        ends = np.append(0, self.epoch_ends)
+        duration = float(self.time_at(np.array(steps)))
+        times = np.linspace(0, duration, frames)
+        if duration <= frames / 4:
+            times = np.append(times, np.arange(duration))  # so that each epoch's totals are exact
+        marks = np.rint(np.interp(times, np.arange(len(ends)), ends))
+        return np.unique(np.clip(marks, 1, steps).astype(np.int64))
+
+    def window(self, step: int) -> Frames:
+        """Every step near this one, replayed from the checkpoint before them."""
+        size = min(_WINDOW_STEPS, max(12, _WINDOW_VALUES // self.setup.problem.freedom()))
+        first = max(1, min(step - size // 3, self.result.steps - size + 1))
+        marks = np.arange(first, min(first + size, self.result.steps + 1))
+        chain = Chain(self.setup, self.seed)
+        earlier = bisect_right(self._checkpoints, first - 1, key=lambda saved: saved.step) - 1
+        chain.restore(self._checkpoints[earlier])
+        rows = chain.record(marks, states=True)
+        chain.advance(marks[-1])
+        return Frames(marks, self.time_at(marks), rows)

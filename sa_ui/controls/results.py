@@ -1,0 +1,45 @@
+"""The table under a comparison, and the way from a map's cell to its run."""
+
+import numpy as np
+import streamlit as st
+
+from sa_ui.controls.widgets import folded
+from sa_ui.frame import page_file
+from sa_ui.state import session
+from sa_view.exports.tables import table_csv
+from sa_view.scenes.view import View
+from sa_view.settings.links import link_parameters
+
+
+def _open_cell(view: View, *place: float) -> None:
+    shown = session.current().shown
+    assert view.cells is not None and shown is not None
+    settings = shown[1].but(**view.cells.settings_at(*place))
+    page = "salesman" if settings.problem == "cities" else "playground"
+    session.current().linked_step = None
+    session.current().desk.settings = settings
+    st.switch_page(page_file(page), query_params=link_parameters(page, settings))
+
+
+def choose_cell(chart: str, x: float, y: float, *_: float) -> None:
+    st.session_state["cell"] = (x, y)  # a callback cannot change the page
+
+
+def show_results(view: View) -> None:
+    clicked = st.session_state.pop("cell", None)
+    if clicked and view.cells:
+        _open_cell(view, *clicked)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row.download_button("Table as CSV", lambda: table_csv(view.table), "anneal-lab.csv", "text/csv",
+                        on_click="ignore", icon=":material/download:")  # fmt: skip
+    if view.cells:  # the same as clicking a cell, for those who use a keyboard
+        cells = list(np.ndindex(view.cells.shape))
+        names = list(view.table[0])[: len(view.cells.shape)]
+        labels = [
+            ", ".join(f"{name} {cell[name]:g}" for name in names) + f": {cell['success']:.0%}"
+            for cell in view.table
+        ]
+        chosen = row.selectbox("Cell", labels, cells.index(view.cells.best), width=300)
+        if row.button("Watch its typical run"):
+            _open_cell(view, *cells[labels.index(chosen)])
+    folded("Table", lambda: st.dataframe(view.table, hide_index=True))

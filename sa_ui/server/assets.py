@@ -1,0 +1,76 @@
+"""The player's files and Plotly, served by the app itself: compressed once, cached for ever."""
+
+import gzip
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+import streamlit
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE, PLOTLY_VERSION, scripts_and_styles
+
+_OWN_FILES = PLAYER_FILES | scripts_and_styles(Path(__file__).parents[1] / "static")
+FILES = _OWN_FILES | {"plotly.min.js": PLOTLY_FILE}
+_CONTENT = b"".join(path.read_bytes() for path in _OWN_FILES.values()) + PLOTLY_VERSION.encode()
+ASSET_FOLDER = f"anneal-assets/{hashlib.sha256(_CONTENT).hexdigest()[:12]}"
+# For data that the server would take longer to compress than to make.
+UNCOMPRESSED = {"Content-Encoding": "identity"}
+
+
+@cache
+def compressed(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), 6)
+
+
+def file_response(request: Request, path: Path) -> Response:
+    media_type = "text/css" if path.suffix == ".css" else "text/javascript"
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(path.read_bytes(), headers=headers, media_type=media_type)
+    headers["Content-Encoding"] = "gzip"
+    return Response(compressed(path), headers=headers, media_type=media_type)
+
+
+def serve_asset(request: Request) -> Response:
+    path = FILES.get(request.path_params["name"])
+    return file_response(request, path) if path else Response(status_code=404)
+
+
+_STREAMLIT_FILES = Path(streamlit.__file__).parent / "static" / "static"
+_STREAMLIT_FILE = re.compile(r"/static/((?:js|css)/[\w-][\w.-]*\.(?:js|css))$")
+_PRELOADS = (
+    f"<./{ASSET_FOLDER}/plotly.min.js>; rel=preload; as=script; fetchpriority=low, "
+    + ", ".join(
+        f"<./{ASSET_FOLDER}/{name}>; rel=modulepreload"
+        for name in _OWN_FILES
+        if name.endswith(".js") and name != "in-file.js"
+    )
+).encode()
+
+
+class QuickerFirstVisit:
+    """Compresses Streamlit's own scripts too, and has the browser fetch ours while those start."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        match = _STREAMLIT_FILE.search(scope["path"])
+        if match and (path := _STREAMLIT_FILES / match[1]).is_file():
+            response = await run_in_threadpool(file_response, Request(scope), path)
+            return await response(scope, receive, send)
+
+        async def with_preloads(message: Message) -> None:
+            headers = message.get("headers", [])
+            if dict(headers).get(b"content-type", b"").startswith(b"text/html"):
+                message["headers"] = [*headers, (b"link", _PRELOADS)]
+            await send(message)
+
+        return await self.app(scope, receive, with_preloads)

@@ -1,0 +1,1 @@
+"""One viewer's session, kept in step with their link and their browser."""

@@ -1,0 +1,1 @@
+"""Turns settings into pictures and files. It works without Streamlit."""

@@ -1,0 +1,74 @@
+"""One HTML file that plays offline, with the same player as the app."""
+
+import base64
+import json
+import re
+from dataclasses import replace
+from html import escape
+
+from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE
+from sa_view.player.packing import pack_scene
+from sa_view.scenes.view import View
+
+_THINNED = (
+    " This file holds {frames:,} of the run's {steps:,} steps, and stepping goes from one of those "
+    "to the next."
+)
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _import_map() -> str:
+    """A file has no folder to import from, so each module gets a name and a data address."""
+    modules = {}
+    for name, path in PLAYER_FILES.items():
+        if name.endswith(".js"):
+            source = re.sub(rb'from "\./', b'from "', path.read_bytes())
+            modules[name] = f"data:text/javascript;base64,{_base64(source)}"
+    return json.dumps({"imports": modules})
+
+
+def _packed(view: View) -> str:
+    scene, note = view.scene, ""
+    if scene.frames and len(scene.frames["step"]) <= scene.frames["step"][-1]:
+        steps = scene.frames["step"]
+        note = _THINNED.format(frames=int((steps > 0).sum()), steps=int(steps[-1]))
+    scene = replace(scene, facts=view.facts, hint=scene.hint + note, ending=scene.ending + note)
+    return _base64(pack_scene(scene))
+
+
+def web_page(views: dict[str, View]) -> str:
+    """`views` has one entry, or a few that a slider moves between, by label."""
+    first = next(iter(views.values()))
+    runs = [{"label": label, "scene": _packed(view)} for label, view in views.items()]
+    runs_json = json.dumps(runs).replace("<", "\\u003c")
+    problem = first.recording.setup.problem if first.recording else None
+    formula = getattr(getattr(problem, "reading", None), "text", "")
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(first.title)} · Anneal Lab</title>
+<link rel="icon" href="data:,">
+<style>
+:root {{ color-scheme: light dark; }}
+body {{ margin: 10px 16px 0; font: 15px system-ui, sans-serif; }}
+body {{ background: light-dark(#fff, #10151d); }}
+header {{ display: flex; flex-wrap: wrap; align-items: center; gap: 4px 16px; margin-bottom: 8px; }}
+h1 {{ margin: 0; font-size: 1.2em; }}
+{PLAYER_FILES["player.css"].read_text(encoding="utf-8")}
+</style>
+<header>
+<h1>{escape(first.title)}</h1><code>{escape(formula)}</code>
+<input id="run" type="range" max="{len(runs) - 1}" value="{len(runs) // 2}"
+  aria-labelledby="label"{" hidden" * (len(runs) == 1)}>
+<span id="label"></span>
+</header>
+<script type="application/json" id="runs">{runs_json}</script>
+<script>{PLOTLY_FILE.read_text(encoding="utf-8")}</script>
+<script type="importmap">{_import_map()}</script>
+<script type="module">import "in-file.js";</script>
+</html>
+"""

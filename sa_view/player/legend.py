@@ -1,0 +1,34 @@
+"""What a chart's legend lists, for the page and the exports alike."""
+
+from typing import Any
+
+import numpy as np
+
+from sa_view.player.scene import Attempts, Chart, Field
+
+_SWATCHES = {"Route": "line", "Trail": "line", "Cloud": "circle", "Pile": "circle", "Reach": "ring"}
+
+
+def legend_entries(chart: Chart) -> list[dict[str, Any]]:
+    """Sizes differ as they do on the chart, so that colour is never the only clue."""
+    entries: list[dict[str, Any]] = []
+    for item in (*chart.marks, *chart.layers):
+        if isinstance(item, Attempts):
+            entries.append(
+                {"name": "accepted", "colour": "accepted", "symbol": "circle", "size": 6}
+            )
+            entries.append({"name": "rejected", "colour": "rejected", "symbol": "cross"})
+        elif isinstance(item, Field):
+            if item.key and np.isnan(item.shades).mean() > 0.02:
+                entries.append({"name": "undefined", "colour": "undefined", "symbol": "square"})
+        elif item.name:
+            line = hasattr(item, "dash") and not getattr(item, "bars", False)
+            symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
+            entry = {
+                "name": item.name,
+                "colour": item.colour,
+                "dash": getattr(item, "dash", "solid"),
+                "size": 1.3 * getattr(item, "width", 1.5) if line else 11,
+            }
+            entries.append(entry | {"symbol": getattr(item, "symbol", symbol)})
+    return entries

@@ -1,0 +1,231 @@
+"""Many independent walkers cooling at once, beside the distribution they would have in balance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+import sa_engine as sa
+from sa_engine.core.randomness import seeds_from
+from sa_engine.experiments.experiment import Experiment, Task
+from sa_engine.runs.chain import Setup
+from sa_engine.runs.many import Batch, Runs
+from sa_engine.sampling.exact import Boltzmann, Mesh
+from sa_view.player.scene import (
+    Axis,
+    Chart,
+    Cloud,
+    Columns,
+    Dot,
+    Glow,
+    Line,
+    Points,
+    Profile,
+    Readout,
+    Scene,
+)
+from sa_view.scenes.history import schedule_warnings, temperature_axis, totals_text
+from sa_view.scenes.sampling.sampler import flat_settings
+from sa_view.scenes.terrain import axis_of, deepest_well, is_square, padded, place_on_chart, terrain
+from sa_view.scenes.view import View, Work
+from sa_view.scenes.words import equation, number, problem_title
+from sa_view.settings.setups import setup_of
+from sa_view.settings.values import Settings
+
+_MOST_LEVELS = 50  # temperatures at which the exact distribution is worked out
+_FRAME_VALUES = 200_000
+_BINS = 64
+_NOISE = 4  # standard errors
+
+
+class _Crowd(Experiment[Runs]):
+    to_lower = "the walkers, or the steps of each (epochs, L or growth)"
+
+    def __init__(self, setup: Setup, walkers: int, seed: int) -> None:
+        self.setup, self.seeds = setup, seeds_from(seed, walkers)
+        f = setup.problem
+        integrating = 1e6 * f.step_cost(None) + (1.2e7 if f.freedom() == 2 else 0)
+        self.cost = walkers * setup.cost + integrating
+        epochs = setup.schedule.all_epochs
+        self.levels = np.unique(np.linspace(0, len(epochs.ends) - 1, _MOST_LEVELS).astype(np.int64))
+        # T = 0 has no density, so the exact side stops at a temperature just above it.
+        self.temperatures = np.maximum(epochs.temperatures[self.levels], 1e-300)
+        self.ends = np.append(0, epochs.ends)
+        times = np.linspace(0, len(epochs.ends), min(151, _FRAME_VALUES // walkers))
+        steps = np.interp(np.append(times, self.levels + 1), np.arange(len(self.ends)), self.ends)
+        self.steps = np.unique(np.maximum(1, np.rint(steps)).astype(np.int64))
+
+    def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
+        self.batch = Batch(self.setup, self.seeds, self.steps, halt=halt)
+        yield [
+            self._integrate,
+            *(partial(self.batch.work, runs) for runs in self.batch.tasks(at_least=40)),
+        ]
+
+    def _integrate(self) -> None:
+        f = self.setup.problem
+        assert isinstance(f, sa.Landscape)
+        mesh = Mesh(
+            f, np.unique(np.append(self.temperatures[::8], self.temperatures.min())).tolist()
+        )
+        means, grids = [], []
+        for temperature in self.temperatures:
+            exact = Boltzmann(mesh, temperature)
+            means.append(exact.mean_energy)
+            grids.append(exact.grid(_BINS))
+        self.means, self.grids, self.resolved = (
+            np.array(means),
+            np.array(grids),
+            not mesh.unresolved,
+        )
+
+    def outcome(self) -> Runs:
+        return self.batch.result()
+
+
+def crowd_work(settings: Settings) -> Work:
+    flat = flat_settings(settings)
+    crowd = _Crowd(setup_of(flat), settings.walkers, settings.seed)
+    return Work(crowd, partial(_view, flat, crowd))
+
+
+def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
+    f, snapshots = crowd.setup.problem, runs.snapshots
+    assert isinstance(f, sa.Landscape) and snapshots is not None and snapshots.x is not None
+    epoch = np.searchsorted(crowd.ends, crowd.steps) - 1
+    level = np.searchsorted(crowd.levels, epoch).clip(max=len(crowd.levels) - 1)
+    x, energy = snapshots.x.swapaxes(0, 1), np.clip(snapshots.energy.T, -1e150, 1e150)
+    frames: Columns = {
+        "step": crowd.steps,
+        "time": np.interp(crowd.steps, crowd.ends, np.arange(len(crowd.ends))),
+        "epoch": epoch,
+        "temperature": crowd.temperatures[level],
+        "mean": energy.mean(axis=1),
+        "exact_mean": crowd.means[level],
+    }
+    frames["x"], frames["y"] = place_on_chart(f, x, energy)
+
+    settled = np.searchsorted(crowd.steps, crowd.ends[crowd.levels + 1])  # as each epoch ends
+    means, errors = frames["mean"][settled], energy[settled].std(axis=1) / np.sqrt(len(runs))
+    astray = np.abs(means - crowd.means) > _NOISE * errors + 1e-9 * np.abs(crowd.means)
+    # The mean can be right while equally deep wells hold the wrong shares.
+    for axis in range(f.dim):
+        crowd_shares = _binned(f, x[settled, :, axis], axis)
+        gaps = np.abs(np.cumsum(crowd_shares - _marginal(crowd.grids, axis), axis=1)).max(axis=1)
+        astray |= gaps > 2.2 / np.sqrt(len(runs))  # Kolmogorov and Smirnov's test, at 1 in 10,000
+    in_balance = np.flatnonzero(~astray)
+    fell_out = in_balance[-1] + 1 if len(in_balance) else 0
+    charts = (
+        _crowd_chart(f, frames, crowd.grids[level]),
+        _histogram_chart(f, frames, x[..., 0], crowd.grids[level]),
+        _energy_chart(crowd, means, fell_out),
+    )
+    title, ending = problem_title(settings, f), _ending(crowd, means, fell_out)
+    readouts = [
+        Readout("temperature T", "temperature"),
+        Readout("mean energy", "mean"),
+        Readout("in equilibrium", "exact_mean"),
+    ]
+    if well := deepest_well(f):
+        frames["deepest"] = ((well[0] < x) & (x < well[1])).mean(axis=(1, 2))
+        readouts.append(Readout("in the deepest well", "deepest", "percent"))
+        ending = f"{frames['deepest'][-1]:.0%} of the walkers ended in the deepest well. {ending}"
+    scene = Scene(
+        charts,
+        ("landscape histogram", "landscape energy"),
+        f"{len(runs):,} walkers anneal on {title}. {ending}",
+        frames=frames,
+        coarse=("x", "y", "crowd_density", "exact_density"),
+        seconds=15,
+        readouts=tuple(readouts),
+        hint="Each dot is a whole run of its own.",
+        ending=ending,
+        story=repr((f.reading.text, f.bounds, settings.seed, "crowd")),
+    )
+    rough = "At the lowest temperatures the exact values are only rough: the wells are too narrow."
+    table = [
+        {
+            "temperature": t,
+            "crowd_mean_energy": mean,
+            "standard_error": error,
+            "exact_mean_energy": exact,
+        }
+        for t, mean, error, exact in np.column_stack(
+            [crowd.temperatures, means, errors, crowd.means]
+        ).tolist()
+    ]
+    warnings = (() if crowd.resolved else (rough,)) + schedule_warnings(settings, crowd.setup)
+    facts = f"{len(runs):,} walkers · {totals_text(settings)}"
+    return View(scene, title, equation(f), facts, warnings, table=table)
+
+
+def _binned(f: sa.Landscape, x: np.ndarray, axis: int) -> np.ndarray:
+    """For each row of walkers, their share in each bin along the axis."""
+    edges = np.linspace(*f.bounds[axis], _BINS + 1)
+    bins = np.searchsorted(edges[1:-1], x) + _BINS * np.arange(len(x))[:, None]
+    return np.bincount(bins.ravel(), minlength=_BINS * len(x)).reshape(-1, _BINS) / x.shape[1]
+
+
+def _marginal(grids: np.ndarray, axis: int) -> np.ndarray:
+    return grids if grids.ndim == 2 else grids.sum(axis=2 - axis)
+
+
+def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
+    cloud = Cloud("x", "y", 3.5, colour="walker", name="walkers")
+    if f.dim == 1:
+        chart = terrain(f)
+        frames["y"] = np.clip(frames["y"], chart.y.low, chart.y.high)
+        return replace(chart, marks=(cloud,))
+    flat = exact.reshape(len(exact), -1)
+    frames["glow"] = (200 * np.sqrt(flat / flat.max(axis=1, keepdims=True))).astype(np.uint8)
+    marks = (Glow("glow", colour="exact", name="exact distribution"), cloud)
+    across, up = axis_of(f, 0), axis_of(f, 1)
+    minima = [layer for layer in terrain(f).layers if isinstance(layer, Points)]
+    return Chart("landscape", "", across, up, tuple(minima), marks, square=is_square(across, up))
+
+
+def _histogram_chart(f: sa.Landscape, frames: Columns, x: np.ndarray, exact: np.ndarray) -> Chart:
+    across = axis_of(f, 0)
+    edges = np.linspace(across.low, across.high, _BINS + 1)
+    crowd, exact = _binned(f, x, 0), _marginal(exact, 0)
+    # The peak grows fifty-fold as it cools, so each frame is scaled to its own.
+    peak = np.maximum(exact.max(axis=1), crowd.max(axis=1) / 1.15)[:, None]
+    frames["crowd_density"], frames["exact_density"] = crowd / peak, exact / peak
+    centres = (edges[:-1] + edges[1:]) / 2
+    marks = (
+        Profile(centres, "crowd_density", bars=True, colour="walker", name="crowd"),
+        Profile(centres, "exact_density", colour="exact", name="exact"),
+    )
+    title = f"Density of {across.title}, scaled to its peak"
+    return Chart("histogram", title, across, Axis("", 0, 1.2, ticks={}), (), marks)
+
+
+def _energy_chart(crowd: _Crowd, means: np.ndarray, fell_out: int) -> Chart:
+    temperatures = crowd.temperatures
+    axis = temperature_axis(temperatures)
+    if axis.log:
+        axis = axis._replace(low=temperatures.min() / 1.3, high=temperatures.max() * 1.3)
+    cooling = axis._replace(title="T, cooling to the right", low=axis.high, high=axis.low)
+    up = Axis("", *padded(min(means.min(), crowd.means.min()), max(means.max(), crowd.means.max())))
+    layers: list[Line | Points] = [
+        Line(temperatures, crowd.means, 2.5, colour="exact", name="equilibrium"),
+        Points(temperatures, means, size=5, colour="walker", name="crowd"),
+    ]
+    if fell_out < len(means):
+        place = np.full(2, temperatures[fell_out])
+        layers.append(Line(place, np.array(up[1:3]), 1.5, "dash", name="falls out"))
+    dot = Dot("temperature", "mean", size=11, colour="walker")
+    return Chart("energy", "Mean energy", cooling, up, tuple(layers), (dot,))
+
+
+def _ending(crowd: _Crowd, means: np.ndarray, fell_out: int) -> str:
+    last, exact = number(means[-1], 4), number(crowd.means[-1], 4)
+    ends = f"Its mean energy ends at {last}, against {exact} in equilibrium."
+    if fell_out == len(means):
+        return f"The crowd ended in equilibrium, as far as its noise can tell. {ends}"
+    when = f"fell out of equilibrium at T = {number(crowd.temperatures[fell_out])}"
+    return (
+        f"The crowd {when if fell_out else 'never reached equilibrium'}: from there on, its mean "
+        f"energy or its spread over the wells is further off than chance allows. {ends}"
+    )

@@ -1,0 +1,97 @@
+"""What a page shows for some settings, and the work that it takes."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from sa_engine.experiments.experiment import Experiment
+from sa_engine.runs.recording import Frames, Recording
+from sa_view.cache import size_of
+from sa_view.player.packing import pack_scene
+from sa_view.player.scene import Columns, Scene
+
+# In simple steps, of which one core takes about twenty million a second.
+QUICK = 1e6  # more than this waits for a free core
+HEAVY = 1.2e7  # more than this waits its turn in the shared pool
+WORK_LIMIT = 1.5e9
+_CHART_BYTES = 100_000  # an allowance for a view's charts and table
+
+
+class Packed(NamedTuple):
+    data: bytes
+    id: str
+
+
+def packed(scene: Scene) -> Packed:
+    data = pack_scene(scene)
+    return Packed(data, f"{len(data)}-{zlib.crc32(data)}")
+
+
+class Figure(NamedTuple):
+    """A headline number."""
+
+    label: str
+    value: str
+    remark: str = ""
+
+
+class Cells(NamedTuple):
+    """A parameter map's cells."""
+
+    shape: tuple[int, ...]
+    best: tuple[int, ...]
+    settings_at: Callable[..., dict[str, Any]]  # the changes that give a cell's typical run
+
+
+@dataclass(frozen=True)
+class View:
+    scene: Scene
+    title: str  # plain text
+    latex: str = ""  # the function, typeset
+    facts: str = ""
+    warnings: tuple[str, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    more: Scene | None = None  # still charts, under the player
+    table: list[dict[str, Any]] = field(default_factory=list)
+    # For a single run: its steps can be inspected, exported and reproduced.
+    recording: Recording | None = None
+    columns: Callable[[Recording, Frames], Columns] | None = None
+    cells: Cells | None = None
+
+
+class PackedView(NamedTuple):
+    """A view packed for sending. This is what is cached, so a run's scene is kept only packed."""
+
+    view: View
+    scene: Packed
+    more: Packed | None
+
+    @classmethod
+    def of(cls, view: View) -> "PackedView":
+        scene = packed(replace(view.scene, facts=view.facts))
+        if view.recording is not None:
+            emptied = replace(view.scene, charts=(), frames={})
+            view = replace(view, scene=emptied, recording=view.recording.without_frames())
+        return cls(view, scene, packed(view.more) if view.more else None)
+
+    def window_at(self, step: int) -> Columns | None:
+        recording, columns = self.view.recording, self.view.columns
+        return columns(recording, recording.window(step)) if recording and columns else None
+
+    @property
+    def nbytes(self) -> int:
+        view = self.view
+        setup = view.recording and view.recording.setup
+        return size_of([self.scene, view.recording, setup, view.scene.frames]) + _CHART_BYTES
+
+
+class Work(NamedTuple):
+    experiment: Experiment[Any]
+    present: Callable[[Any], View] = lambda view: view
+
+    def run(self) -> View:
+        return self.present(self.experiment.run())
+
+    def ready(self) -> PackedView:
+        return PackedView.of(self.run())

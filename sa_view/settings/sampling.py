@@ -1,0 +1,62 @@
+"""The settings of the sampling page."""
+
+from sa_view.settings.types import (
+    Choice,
+    Flag,
+    Formula,
+    Number,
+    Numbers,
+    even_stops,
+    fixed_stops,
+    log_stops,
+    stops_around,
+    when,
+    whole_stops,
+)
+
+# fmt: off
+_one_chain = when("view", "hold", "density", "rules")
+SAMPLING = (
+    Choice("view", "View", "What to look at.", "hold",
+           options={"hold": "Hold the temperature", "crowd": "Cool a crowd",
+                    "density": "Sample a density", "rules": "Break the rules"}),
+    Number("temperature", "Temperature T", "Hot is nearly flat. Cold is a spike on the minimum.",
+           1.0, low=1e-300, high=1e305, stops=stops_around("temperature", 1000, 100),
+           applies=when("view", "hold", "rules")),
+    Number("chain_width", "Step width", "How far a proposed move reaches, in the units of x.",
+           1.0, above=0, high=1e155, stops=stops_around("side", 2000, 10),
+           applies=when("view", "hold", "rules")),
+    Number("samples", "Steps", "Every step is a sample, the rejected ones too.", 40_000, low=100,
+           high=500_000, whole=True, stops=whole_stops(100, 500_000), applies=_one_chain),
+    Number("burn_in", "Burn-in", "Early steps to leave out, while the chain forgets its start.",
+           200, low=0, high=500_000, whole=True, stops=fixed_stops(0, *log_stops(10, 100_000)),
+           applies=_one_chain),
+    Flag("overlay", "Overlay other starts", "Three more chains, from far corners of the box.",
+         False, applies=_one_chain),
+    Flag("zoom", "Zoom in on the target", "Show only where nearly all of it lies.", False,
+         applies=_one_chain),
+    Flag("sweep", "Try other step widths", "Adds charts of how well eleven widths mix.", False,
+         applies=when("view", "hold", "density")),
+    Formula("g", "Estimate the mean of", "Any formula in the same variables.", "x",
+            applies=_one_chain),
+    Number("walkers", "Walkers", "Independent runs, all on the same schedule.", 1000, low=10,
+           high=5000, whole=True, stops=whole_stops(10, 5000), applies=when("view", "crowd")),
+    Formula("density", "Density p", "It need not integrate to 1. Zero is a wall.",
+            "exp(-(x - 2)^2) + 0.5 exp(-(x + 2)^2/2)", applies=when("view", "density")),
+    Numbers("density_low", "From", "The lower edge, of all axes or each.", (-7.0,),
+            applies=when("view", "density")),
+    Numbers("density_high", "To", "The upper edge, of all axes or each.", (6.0,),
+            applies=when("view", "density")),
+    Number("density_width", "Step width", "How far a proposed move reaches, in the units of x.",
+           3.0, above=0, high=1e155, stops=fixed_stops(*log_stops(0.01, 100)),
+           applies=when("view", "density")),
+    Choice("rule", "Proposal", "Which of the sampler's rules to break.", "lopsided",
+           options={"symmetric": "Symmetric", "lopsided": "Lopsided",
+                    "hastings": "Lopsided, with Hastings' correction",
+                    "unreachable": "Cannot reach every state"}, applies=when("view", "rules")),
+    Number("drift", "Lean", "The mean jump, as a share of the step width.", 0.4, low=-3, high=3,
+           stops=fixed_stops(*even_stops(-1, 1, 0.1)),
+           applies=lambda s: s.view == "rules" and s.rule in ("lopsided", "hastings")),
+)
+
+# fmt: on

@@ -1,0 +1,169 @@
+"""The kinds of setting, and how each is written in a link."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from sa_engine.core.errors import InputError, require_count, require_number
+
+
+@dataclass(frozen=True)
+class Setting:
+    id: str  # in links, for ever
+    label: str
+    help: str
+    default: Any
+    _: KW_ONLY
+    applies: Callable[[Any], bool] = lambda settings: True
+
+    def parse(self, text: str) -> Any:
+        raise NotImplementedError
+
+    def format(self, value: Any) -> str | None:
+        """None leaves the setting out of the link."""
+        return str(value)
+
+
+def _read_number(name: str, text: str) -> float:
+    # A link turns the plus of 1e+6 into a space.
+    plain = re.sub(r"(?<=\d[eE]) (?=\d)", "+", text.strip()).replace("−", "-")
+    try:
+        return float(plain)
+    except ValueError:
+        hint = " Write decimals with a point." if "," in text else ""
+        raise InputError(f"{name} must be a number.{hint}") from None
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value)).removesuffix(".0").replace("e+", "e")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Setting):
+    above: float = -math.inf
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+    optional: bool = False
+    # A slider's stops. Any value in range can still be typed.
+    stops: Callable[[Any], tuple[float, ...]] | None = None
+
+    def checked(self, value: float | None) -> float | None:
+        if value is None and self.optional:
+            return None
+        if self.whole:
+            return require_count(self.id, value, at_least=int(self.low), at_most=int(self.high))
+        return require_number(
+            self.id, value, above=self.above, at_least=self.low, at_most=self.high
+        )
+
+    def parse(self, text: str) -> float | None:
+        return self.checked(_read_number(self.id, text) if text.strip() else None)
+
+    def format(self, value: float | None) -> str | None:
+        return None if value is None else number_text(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Setting):
+    """A tuple of numbers, such as one per axis."""
+
+    most: int = 100
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        parts = text.strip("[]() ").split(",") if text.strip() or self.default else []
+        if len(parts) > self.most:
+            raise InputError(f"{self.id} can hold at most {self.most} numbers.")
+        return tuple(require_number(self.id, _read_number(self.id, part)) for part in parts)
+
+    def format(self, value: tuple[float, ...]) -> str | None:
+        return ",".join(map(number_text, value)) or None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    options: Mapping[str, str] = field(default_factory=dict)  # id to label
+
+    def parse(self, text: str) -> str:
+        choice = re.sub(r"[- ]", "_", text.strip().lower())
+        if choice not in self.options:
+            raise InputError(f"{self.id} must be one of {', '.join(self.options)}.")
+        return choice
+
+
+class Flag(Setting):
+    def parse(self, text: str) -> bool:
+        word = text.strip().lower()
+        if word not in ("1", "true", "yes", "0", "false", "no"):
+            raise InputError(f"{self.id} must be 1 or 0.")
+        return word in ("1", "true", "yes")
+
+    def format(self, value: bool) -> str:
+        return str(int(value))
+
+
+class Formula(Setting):
+    """In a link, a space and a hand-typed plus look the same. So the app writes neither."""
+
+    SPACE = "\N{NO-BREAK SPACE}"
+    LONGEST = 20_000
+
+    def parse(self, text: str) -> str:
+        if len(text) > self.LONGEST:
+            raise InputError(f"{self.id} can have at most {self.LONGEST:,} characters.")
+        return text.replace(self.SPACE, " ")
+
+    def format(self, value: str) -> str:
+        return value.replace(" ", self.SPACE)
+
+
+class Held(Setting):
+    """Something that stays in one viewer's session, such as an upload."""
+
+    def parse(self, text: str) -> Any:
+        raise InputError(f"A link cannot carry {self.id}.")
+
+    def format(self, value: Any) -> None:
+        return None
+
+
+@lru_cache(512)
+def log_stops(low: float, high: float) -> tuple[float, ...]:
+    """Round numbers, ten to a decade, spaced evenly on a logarithmic scale."""
+    decades = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
+    mantissas = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+    stops = (float(f"{mantissa}e{decade}") for decade in decades for mantissa in mantissas)
+    return tuple(stop for stop in stops if low <= stop <= high)
+
+
+def even_stops(low: float, high: float, spacing: float) -> tuple[float, ...]:
+    return tuple(round(low + i * spacing, 10) for i in range(round((high - low) / spacing) + 1))
+
+
+Test = Callable[[Any], bool]
+
+
+def when(id: str, *values: object) -> Test:
+    return lambda settings: settings[id] in values
+
+
+def fixed_stops(*stops: float) -> Callable[[Any], tuple[float, ...]]:
+    return lambda settings: stops
+
+
+def stops_around(id: str, below: float, above: float) -> Callable[[Any], tuple[float, ...]]:
+    """Logarithmic stops round the problem's own scale for that setting."""
+
+    def stops(settings: Any) -> tuple[float, ...]:
+        usual = min(max(settings.usual[id], 1e-290), 1e290)
+        return log_stops(usual / below, usual * above)
+
+    return stops
+
+
+def whole_stops(low: int, high: int) -> Callable[[Any], tuple[float, ...]]:
+    return fixed_stops(*sorted({round(stop) for stop in log_stops(low, high)}))
