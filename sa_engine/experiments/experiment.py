@@ -14,10 +14,13 @@ from sa_engine.runs.many import CORES
 Outcome = TypeVar("Outcome")
 Task = Callable[[], object]
 
+MEMORY_LIMIT = 250e6  # bytes, for one viewer's work on a shared server
+
 
 class Experiment(Generic[Outcome]):
-    cost: float  # in steps on a simple 2-D landscape
-    to_lower = "the steps"
+    cost: float  # all the work, drawing included, in steps on a simple 2-D landscape
+    memory: float = 0  # the most bytes that it holds at once
+    to_lower = "the steps"  # what a refusal tells the user to lower
     has_preview = False
 
     def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
@@ -31,11 +34,17 @@ class Experiment(Generic[Outcome]):
         """A rough outcome while the tasks are running, where there is one."""
         return None
 
-    def require_affordable(self, limit: float) -> None:
+    def require_affordable(self, limit: float, memory_limit: float = MEMORY_LIMIT) -> None:
+        """Refuse work that costs more than `limit` steps or `memory_limit` bytes."""
         if self.cost > limit:
             raise InputError(
                 f"That is as much work as {count_text(self.cost)} simple steps, and the limit is "
                 f"{count_text(limit)}. Lower {self.to_lower}."
+            )
+        if self.memory > memory_limit:
+            raise InputError(
+                f"That needs about {count_text(self.memory / 1e6)} MB of memory, and the limit is "
+                f"{count_text(memory_limit / 1e6)} MB. Lower {self.to_lower}."
             )
 
     def run(self, workers: int | None = None) -> Outcome:
@@ -54,8 +63,15 @@ class Experiment(Generic[Outcome]):
 class SingleTask(Experiment[Outcome]):
     """One function of the halt flag, as an experiment."""
 
-    def __init__(self, cost: float, work: Callable[[np.ndarray], Outcome]) -> None:
-        self.cost, self._work = cost, work
+    def __init__(
+        self,
+        cost: float,
+        work: Callable[[np.ndarray], Outcome],
+        *,
+        memory: float = 0,
+        to_lower: str = Experiment.to_lower,
+    ) -> None:
+        self.cost, self.memory, self.to_lower, self._work = cost, memory, to_lower, work
 
     def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
         def work() -> None:
