@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from sa_view.player.scene import Axis, Band, Bars, Chart, Field, Label, Line, Points
+from sa_view.player.scene import Arrows, Axis, Band, Bars, Chart, Field, Label, Layer, Line, Points
 
 _SYMBOLS = {
     "ring": "circle-open",
@@ -24,6 +24,11 @@ _CONTOURS = 12
 def plain(text: str) -> str:
     """Plotly reads tags and entities in text, and users' text must stay text."""
     return escape(text, quote=False)
+
+
+def is_painted(layer: Layer) -> bool:
+    """Whether the player paints this layer itself, because Plotly has no trace for it."""
+    return isinstance(layer, Arrows) or layer.heat is not None
 
 
 def figure(chart: Chart) -> dict[str, Any]:
@@ -49,7 +54,11 @@ def figure(chart: Chart) -> dict[str, Any]:
     if chart.square:
         layout["xaxis"]["constrain"] = "domain"
         layout["yaxis"] |= {"scaleanchor": "x", "constrain": "domain"}
-    traces = [_trace(layer) for layer in chart.layers if not isinstance(layer, Label)]
+    traces = [
+        _trace(layer)
+        for layer in chart.layers
+        if not isinstance(layer, Label) and not is_painted(layer)
+    ]
     return {"data": traces, "layout": layout}
 
 
@@ -62,7 +71,7 @@ def _axis(axis: Axis, grid: bool) -> dict[str, Any]:
         "fixedrange": True,  # so a finger on a chart still scrolls the page
         "zeroline": False,
         "showgrid": grid,
-        "gridcolor": "@rule",
+        "gridcolor": "@grid",
         "exponentformat": "e",
         "minexponent": 4,
         "separatethousands": True,
@@ -94,7 +103,7 @@ def _annotation(chart: Chart, label: Label) -> dict[str, Any]:
     }
 
 
-def _trace(layer: Line | Band | Points | Bars | Field) -> dict[str, Any]:
+def _trace(layer: Layer) -> dict[str, Any]:
     colour = f"@{layer.colour}"
     hover = f"%{{x:.4~g}}, %{{y:.4~g}}<extra>{plain(layer.name)}</extra>"
     match layer:
@@ -125,6 +134,8 @@ def _trace(layer: Line | Band | Points | Bars | Field) -> dict[str, Any]:
             style = {"type": "bar", "width": layer.width, "marker": marker}
         case Field():
             return _field(layer)
+        case _:
+            raise TypeError(f"Plotly has no trace for {type(layer).__name__}.")
     return {"x": layer.x, "y": layer.y, "hovertemplate": hover, **style}
 
 

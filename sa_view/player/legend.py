@@ -26,7 +26,7 @@ def legend_entries(chart: Chart) -> list[dict[str, Any]]:
             symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
             entry = {
                 "name": item.name,
-                "colour": item.colour,
+                "colour": item.colour if item.heat is None else "heat",
                 "dash": getattr(item, "dash", "solid"),
                 "size": 1.3 * getattr(item, "width", 1.5) if line else 11,
             }

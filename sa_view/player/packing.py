@@ -15,10 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from sa_view.player.figures import figure
+from sa_view.player.figures import figure, is_painted
 from sa_view.player.legend import legend_entries
 from sa_view.player.palette import PALETTES
-from sa_view.player.scene import Chart, Columns, Scene
+from sa_view.player.scene import Chart, Columns, Item, Scene
 
 # The decision panel shows small differences in these, or their smallest values.
 _EXACT_COLUMNS = ("previous_energy", "best_energy", "temperature")
@@ -116,6 +116,10 @@ def _fingerprints(spec: dict[str, Any]) -> dict[str, int]:
     return {"looks": looks, "contents": contents}
 
 
+def _item(item: Item) -> dict[str, Any]:
+    return {"kind": type(item).__name__, **vars(item)}
+
+
 def _chart(chart: Chart) -> dict[str, Any]:
     spec = figure(chart)
     return {
@@ -123,7 +127,8 @@ def _chart(chart: Chart) -> dict[str, Any]:
         "title": chart.title,
         "figure": spec,
         **_fingerprints(spec),
-        "marks": [{"kind": type(mark).__name__, **vars(mark)} for mark in chart.marks],
+        "painted": [_item(layer) for layer in chart.layers if is_painted(layer)],
+        "marks": [_item(mark) for mark in chart.marks],
         "legend": legend_entries(chart),
         "reveal": chart.reveal,
         "onClick": chart.on_click,
@@ -137,6 +142,7 @@ def pack_scene(scene: Scene) -> bytes:
         "frames": packer.columns(scene.frames, scene.coarse),
         "decision": scene.decision and scene.decision._asdict(),
         "readouts": [readout._asdict() for readout in scene.readouts],
+        "heat": scene.heat._asdict(),
         "palettes": PALETTES,
     }
     plain = ("grid", "summary", "seconds", "facts", "hint", "ending", "story", "height")

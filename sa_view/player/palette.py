@@ -1,4 +1,8 @@
-"""Colours by role, after Okabe and Ito's colour-blind-safe set. Shapes always say the same too."""
+"""Colours by role. Blue to amber means temperature, so no other data is drawn in those hues.
+
+The heat scale also rises in lightness, and shapes and dashes repeat what other colours say,
+so that every kind of colour vision can read the charts.
+"""
 
 from typing import Any
 
@@ -8,38 +12,48 @@ PALETTES: dict[str, dict[str, Any]] = {
         "ink": "#1c2430",
         "muted": "#5b6675",
         "rule": "#e3e7ee",
+        "grid": "#1c243014",
         "undefined": "#d4d0c8",
-        "walker": "#d55e00",
-        "best": "#7b3294",
-        "accepted": "#00785a",
-        "rejected": "#3d4654",
-        "exact": "#0b62a4",
-        "terrain": [[0, "#4f8fc4"], [0.45, "#a9cbe6"], [1, "#f7fafd"]],
-        "amount": [[0, "#f7fafd"], [0.55, "#a9cbe6"], [1, "#4f8fc4"]],
-        "score": [[0, "#440154"], [0.33, "#31688e"], [0.67, "#35b779"], [1, "#fde725"]],
+        "walker": "#c8500a",
+        "best": "#1c2430",
+        "accepted": "#1f7a45",
+        "rejected": "#5b6675",
+        "exact": "#007a87",
+        "olive": "#76900a",
+        "brown": "#86573a",
+        "heat": [[0, "#2440c8"], [0.27, "#7a2fc4"], [0.52, "#cc2a82"], [0.77, "#f05a30"],
+                 [1, "#f5a70f"]],
+        "terrain": [[0, "#93a9b8"], [0.45, "#d3dde0"], [1, "#faf9f4"]],
+        "amount": [[0, "#f7fbfb"], [0.55, "#aad5d6"], [1, "#459fa8"]],
+        "score": [[0, "#f3f6e8"], [0.35, "#a5d6b4"], [0.7, "#3a9c9c"], [1, "#0c5160"]],
     },
     "dark": {
         "paper": "#10151d",
         "ink": "#eef2f7",
         "muted": "#a2adbd",
         "rule": "#273040",
+        "grid": "#eef2f714",
         "undefined": "#3d3a36",
         "walker": "#ff9440",
-        "best": "#e2a6f2",
-        "accepted": "#3fd6a8",
-        "rejected": "#c9d1dc",
-        "exact": "#66b8f0",
-        "terrain": [[0, "#0a1322"], [0.5, "#1f4168"], [1, "#4a7aa6"]],
-        "amount": [[0, "#10151d"], [0.5, "#1f4168"], [1, "#4a86bd"]],
-        "score": [[0, "#440154"], [0.33, "#31688e"], [0.67, "#35b779"], [1, "#fde725"]],
+        "best": "#eef2f7",
+        "accepted": "#5fd68f",
+        "rejected": "#a2adbd",
+        "exact": "#45c8d2",
+        "olive": "#b5cf4a",
+        "brown": "#c9a184",
+        "heat": [[0, "#5585ff"], [0.27, "#a670f7"], [0.52, "#f261ae"], [0.77, "#ff8a5c"],
+                 [1, "#ffd452"]],
+        "terrain": [[0, "#070b12"], [0.5, "#1c2733"], [1, "#3a4753"]],
+        "amount": [[0, "#10151d"], [0.5, "#17474f"], [1, "#2f8f99"]],
+        "score": [[0, "#18222b"], [0.35, "#1c5a63"], [0.7, "#43a89c"], [1, "#cdeec0"]],
     },
-}
+}  # fmt: skip
 
 # For telling up to five methods apart: a colour, a dash and a symbol each.
 SERIES = (
-    ("walker", "solid", "circle"),
-    ("exact", "dash", "square"),
-    ("accepted", "dot", "diamond"),
-    ("best", "dashdot", "triangle"),
+    ("exact", "solid", "circle"),
+    ("ink", "dash", "square"),
+    ("olive", "dot", "diamond"),
+    ("brown", "dashdot", "triangle"),
     ("muted", "longdash", "cross"),
 )

@@ -1,7 +1,7 @@
 """What the player draws, as plain data. The page and the exports all draw from this.
 
 Layers stand still. Marks move: they name columns of the scene's frames, which have a row each.
-Colours are roles from palette.py.
+Colours are roles from palette.py, unless `heat` colours an item by temperature.
 """
 
 from dataclasses import KW_ONLY, dataclass, field
@@ -18,6 +18,8 @@ class Item:
     _: KW_ONLY
     colour: str = "ink"
     name: str = ""  # in the legend, if given
+    # Colours it by temperature. A mark names a column. A layer gives one value, or one a point.
+    heat: str | float | np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,20 @@ class Field(Item):
     style: str = "contour"  # or cells, or surface
 
 
-Layer = Line | Band | Points | Bars | Label | Field
+@dataclass(frozen=True)
+class Arrows(Item):
+    """Each bows to its right by `bend` of its length, so that opposite arrows lie apart."""
+
+    x: np.ndarray
+    y: np.ndarray
+    to_x: np.ndarray
+    to_y: np.ndarray
+    widths: np.ndarray  # in pixels; 0 draws nothing
+    bend: float = 0.2
+    gap: float = 10  # pixels left clear at each end
+
+
+Layer = Line | Band | Points | Bars | Label | Field | Arrows
 
 
 @dataclass(frozen=True)
@@ -119,11 +134,12 @@ class Reach(Item):
 
 @dataclass(frozen=True)
 class Cloud(Item):
-    """Many points, which glide from one frame to the next."""
+    """Many points. Its `heat` column may hold a temperature for each."""
 
     x: str
     y: str
     size: float = 4
+    glide: bool = True  # move smoothly from one frame to the next, or else jump
 
 
 @dataclass(frozen=True)
@@ -197,6 +213,27 @@ class Chart:
     square: bool = False  # a unit is as long on both axes
     on_click: str = ""  # what a click does, in words; empty if nothing
 
+    def __post_init__(self) -> None:
+        unknown = [item for item in self.layers if not isinstance(item, Layer)]
+        unknown += [item for item in self.marks if not isinstance(item, Mark)]
+        if unknown:
+            raise TypeError(f"The chart {self.id!r} cannot draw {type(unknown[0]).__name__} there.")
+
+
+class Heat(NamedTuple):
+    """The temperatures at the two ends of the heat scale. Between them it is logarithmic.
+
+    Take them from the problem, not from the run. Then a colour keeps its meaning while a slider
+    moves, a held temperature has one colour, and T = 0 has the coldest.
+    """
+
+    cold: float = 0.01
+    hot: float = 10.0
+
+    def shares(self, temperatures: float | np.ndarray) -> np.ndarray:
+        """Where temperatures lie on the scale, from 0 to 1."""
+        return np.log(np.clip(temperatures, *self) / self.cold) / np.log(self.hot / self.cold)
+
 
 class Readout(NamedTuple):
     label: str
@@ -222,6 +259,7 @@ class Scene:
     # Needs "step" and "time", both rising. Playback goes through time at an even pace.
     frames: Columns = field(default_factory=dict)
     coarse: tuple[str, ...] = ()  # columns that are only drawn, so 16 bits will do
+    heat: Heat = field(default_factory=Heat)
     seconds: float = 20
     decision: Decision | None = None
     readouts: tuple[Readout, ...] = ()

@@ -1,6 +1,7 @@
 // One chart: Plotly draws what stands still, and a canvas over it what moves.
 
 import { element, setText } from "./dom.js";
+import { LAYER_PAINTERS } from "./layers.js";
 import { PAINTERS, drawCurtain } from "./marks.js";
 import { DASHES, drawSymbol } from "./symbols.js";
 
@@ -39,8 +40,14 @@ function legendItem(entry, palette) {
   const swatch = element("canvas", { width: "40", height: "28", "aria-hidden": "true" });
   const context = /** @type {CanvasRenderingContext2D} */ (swatch.getContext("2d"));
   context.scale(2, 2);
+  let colour = palette[entry.colour];
+  if (Array.isArray(colour)) {
+    const stops = colour;
+    colour = context.createLinearGradient(18, 0, 4, 0);
+    for (const [at, stop] of stops) colour.addColorStop(at, stop);
+  }
   if (entry.symbol === "line") {
-    context.strokeStyle = palette[entry.colour];
+    context.strokeStyle = colour;
     context.lineWidth = entry.size ?? 2;
     context.setLineDash(DASHES[entry.dash ?? ""] ?? []);
     context.moveTo(0, 7);
@@ -53,7 +60,7 @@ function legendItem(entry, palette) {
       12,
       7,
       entry.symbol === "cross" ? 7 : (entry.size ?? 10),
-      palette[entry.colour],
+      colour,
     );
   }
   return element("span", {}, swatch, entry.name);
@@ -68,7 +75,9 @@ export class ChartView {
     /** @type {any} */
     this.plot = element("div", { class: "al-plot", "aria-hidden": "true" });
     this.canvas = element("canvas", { class: "al-marks", "aria-hidden": "true" });
-    this.stage = element("div", { class: "al-stage" }, this.plot, this.canvas);
+    this.backdrop = element("canvas", { class: "al-marks", "aria-hidden": "true" });
+    this.heat = (/** @type {number} */ _) => "";
+    this.stage = element("div", { class: "al-stage" }, this.backdrop, this.plot, this.canvas);
     this.root = element(
       "figure",
       {},
@@ -88,9 +97,10 @@ export class ChartView {
    * @param {ChartSpec} spec
    * @param {Palette} palette
    * @param {number} scale
+   * @param {Pen["heat"]} heat
    */
-  show(spec, palette, scale) {
-    Object.assign(this, { spec, palette, scale });
+  show(spec, palette, scale, heat) {
+    Object.assign(this, { spec, palette, scale, heat });
     this.root.style.setProperty("--area", spec.id);
     this.root.dataset.chart = spec.id;
     this.stage.classList.toggle("al-clickable", Boolean(spec.onClick && this.host.click));
@@ -99,6 +109,22 @@ export class ChartView {
     if (legend !== this.drawn.legend) {
       this.legend.replaceChildren(...spec.legend.map((entry) => legendItem(entry, palette)));
       this.drawn.legend = legend;
+    }
+  }
+
+  paint() {
+    if (!this.pen || !this.spec) return;
+    const context = /** @type {CanvasRenderingContext2D} */ (this.backdrop.getContext("2d"));
+    const pen = { ...this.pen, context };
+    Object.assign(this.backdrop, { width: this.canvas.width, height: this.canvas.height });
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.rect(pen.left, pen.top, pen.width, pen.height);
+    context.clip();
+    for (const layer of this.spec.painted) {
+      context.save();
+      context.globalAlpha = layer.opacity ?? 1;
+      LAYER_PAINTERS[layer.kind](pen, layer);
+      context.restore();
     }
   }
 
@@ -157,6 +183,7 @@ export class ChartView {
       height: yaxis._length,
       scale: this.scale,
       palette: this.palette,
+      heat: (temperature) => this.heat(temperature),
     };
   }
 
@@ -181,7 +208,7 @@ export class ChartView {
 
   /**
    * In 3-D the path has to be part of Plotly's own scene.
-   * @param {Mark} trail
+   * @param {Item} trail
    * @param {Timeline} now
    */
   #drawOnSurface(trail, now) {

@@ -3,16 +3,16 @@
 import { DASHES, drawSymbol } from "./symbols.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
-/** @typedef {(pen: Pen, mark: Mark, now: Timeline) => void} Painter */
+/** @typedef {(pen: Pen, mark: Item, now: Timeline) => void} Painter */
 
 /**
  * @param {Pen} pen
- * @param {string} role
+ * @param {string} colour
  * @param {number} width
  * @param {string} [dash]
  */
-function stroke({ context, palette, scale }, role, width, dash = "") {
-  context.strokeStyle = palette[role];
+function stroke({ context, scale }, colour, width, dash = "") {
+  context.strokeStyle = colour;
   context.lineWidth = width * scale;
   context.setLineDash((DASHES[dash] ?? []).map((length) => length * scale));
   context.stroke();
@@ -33,6 +33,16 @@ function pixel(pen, x, y) {
   ];
 }
 
+/**
+ * @param {Pen} pen
+ * @param {Item} mark
+ * @param {Timeline} now
+ * @returns {string}
+ */
+function colourOf(pen, mark, now) {
+  return mark.heat ? pen.heat(now.value(mark.heat)) : pen.palette[mark.colour];
+}
+
 /** @type {Painter} */
 function Dot(pen, mark, now) {
   const [x, y] = pixel(pen, now.value(mark.x), now.value(mark.y));
@@ -43,7 +53,7 @@ function Dot(pen, mark, now) {
     x,
     y,
     mark.size * pen.scale,
-    palette[mark.colour],
+    colourOf(pen, mark, now),
     palette.paper,
   );
 }
@@ -59,7 +69,7 @@ function Trail(pen, mark, now) {
     context.beginPath();
     context.moveTo(...pixel(pen, xs[row - 1], ys[row - 1]));
     context.lineTo(...pixel(pen, xs[row], ys[row]));
-    stroke(pen, mark.colour, 1.8);
+    stroke(pen, mark.heat ? pen.heat(now.table[mark.heat][row]) : pen.palette[mark.colour], 1.8);
   }
 }
 
@@ -78,7 +88,7 @@ function Attempts(pen, mark, now) {
         ...pixel(pen, now.table[mark.origin[0]][row - 1], now.table[mark.origin[1]][row - 1]),
       );
       context.lineTo(x, y);
-      stroke(pen, "ink", 1.5, "dot");
+      stroke(pen, palette.ink, 1.5, "dot");
     }
     const verdict = accepted[row] ? ["circle", "accepted"] : ["cross", "rejected"];
     const [symbol, role] = inFocus && !now.decided ? ["ring", "ink"] : verdict;
@@ -114,17 +124,19 @@ function Reach(pen, mark, now) {
     context.rect(x, y - up, 0, 2 * up);
   }
   context.globalAlpha = 0.7;
-  stroke(pen, mark.colour, 1.2);
+  stroke(pen, colourOf(pen, mark, now), 1.2);
 }
 
 /** @type {Painter} */
 function Cloud(pen, mark, now) {
-  const [xs, nextXs, share] = now.between(mark.x);
+  const [xs, nextXs, between] = now.between(mark.x);
+  const share = mark.glide ? between : 0;
+  const temperatures = mark.heat && now.value(mark.heat);
   const [ys, nextYs] = now.between(mark.y);
   const { context } = pen;
   const size = mark.size * pen.scale;
   const many = xs.length > 50;
-  context.fillStyle = pen.palette[mark.colour];
+  let colour = (context.fillStyle = colourOf(pen, mark, now));
   context.globalAlpha = many ? 0.6 : 1;
   for (let i = 0; i < xs.length; i++) {
     const [x, y] = pixel(
@@ -132,16 +144,17 @@ function Cloud(pen, mark, now) {
       xs[i] + share * (nextXs[i] - xs[i]),
       ys[i] + share * (nextYs[i] - ys[i]),
     );
+    if (temperatures?.length) colour = context.fillStyle = pen.heat(temperatures[i]);
     // Squares are several times quicker than discs, and at this size they look alike.
     if (many) context.fillRect(x - size / 2, y - size / 2, size, size);
-    else drawSymbol(context, "circle", x, y, size, pen.palette[mark.colour], pen.palette.paper);
+    else drawSymbol(context, "circle", x, y, size, colour, pen.palette.paper);
   }
 }
 
 /** @type {Painter} */
 function Pile(pen, mark, now) {
   const size = 2.4 * pen.scale;
-  pen.context.fillStyle = pen.palette[mark.colour];
+  pen.context.fillStyle = colourOf(pen, mark, now);
   pen.context.globalAlpha = 0.45;
   for (let i = now.value(mark.count) - 1; i >= 0; i--) {
     const [x, y] = pixel(pen, mark.x[i], mark.y[i]);
@@ -154,7 +167,7 @@ function Profile(pen, mark, now) {
   const heights = now.value(mark.heights);
   const { context } = pen;
   const width = pen.x(mark.x[1]) - pen.x(mark.x[0]);
-  context.fillStyle = pen.palette[mark.colour];
+  context.fillStyle = colourOf(pen, mark, now);
   context.globalAlpha = mark.bars ? 0.5 : 1;
   context.beginPath();
   for (let i = 0; i < heights.length; i++) {
@@ -162,7 +175,7 @@ function Profile(pen, mark, now) {
     if (mark.bars) context.fillRect(x - 0.46 * width, y, 0.92 * width, pen.y(0) - y);
     else context.lineTo(x, y);
   }
-  if (!mark.bars) stroke(pen, mark.colour, 2, mark.dash);
+  if (!mark.bars) stroke(pen, colourOf(pen, mark, now), 2, mark.dash);
 }
 
 const glowCanvas = document.createElement("canvas");
@@ -196,7 +209,7 @@ function Route(pen, mark, now) {
       const city = order[place % order.length];
       context.lineTo(pen.x(mark.x[city]), pen.y(mark.y[city]));
     }
-    stroke(pen, mark.colour, mark.width);
+    stroke(pen, colourOf(pen, mark, now), mark.width);
   }
 }
 
@@ -210,7 +223,7 @@ function Edges(pen, mark, now) {
     pen.context.moveTo(pen.x(mark.x[cities[i]]), pen.y(mark.y[cities[i]]));
     pen.context.lineTo(pen.x(mark.x[cities[i + 1]]), pen.y(mark.y[cities[i + 1]]));
   }
-  stroke(pen, mark.colour, 4, mark.dash);
+  stroke(pen, colourOf(pen, mark, now), 4, mark.dash);
 }
 
 /** @type {Record<string, Painter>} */

@@ -27,6 +27,8 @@ function describe(now, words) {
   const slope = change
     ? `${change > 0 ? words.up : words.down} by ${numberText(Math.abs(change), 2)}`
     : "level";
+  const ratio = now.table.hastings_ratio?.[now.row] ?? 1;
+  const hastings = ratio === 1 ? "" : `, and q back / q forth = ${numberText(ratio)}`;
   const obstacle = change === Infinity ? "outside the box" : "undefined there";
   const test = at("accepted")
     ? `${threshold} < ${alpha}, so it moves`
@@ -37,7 +39,7 @@ function describe(now, words) {
     temperature: numberText(at("temperature")),
     alpha,
     threshold,
-    proposal: possible ? slope : obstacle,
+    proposal: possible ? slope + hastings : obstacle,
     test,
     improved: now.followsOn && at("best_energy") < now.table.best_energy[now.row - 1],
     best: numberText(at("best_energy"), 4),
@@ -97,6 +99,8 @@ const LINES = [
   "if E < best: best = E",
 ];
 
+const HASTINGS_LINE = "α = min(1, exp((E − E′) / T) · q back / q forth)";
+
 export class CodePanel {
   /** @param {DecisionWords} words */
   constructor(words) {
@@ -126,6 +130,7 @@ export class CodePanel {
       step.test,
       `${step.improved ? "a new best:" : "best ="} ${step.best}`,
     ];
+    if (now.table.hastings_ratio) setText(this.lines[2].children[0], HASTINGS_LINE);
     setText(this.heading, `T = ${step.temperature}`);
     values.forEach((value, line) => {
       setText(this.values[line], now.step > 0 && line <= now.beat ? value : "");

@@ -1,6 +1,7 @@
 // Plays back a scene that Python computed. It knows no problem type, and nothing of Streamlit.
 
 import { ChartView } from "./chart.js";
+import { heatColours } from "./colours.js";
 import { element, setText } from "./dom.js";
 import { CodePanel, DecisionPanel, ReadoutPanel } from "./panels.js";
 import { Timeline } from "./timeline.js";
@@ -102,7 +103,7 @@ export class Player {
       const tall = scene.grid.filter((row) => row.split(" ").includes(spec.id)).length > 1;
       chart.root.classList.toggle("al-tall", tall || scene.grid.length === 1);
       chart.root.classList.toggle("al-small", bare.length > 1 && bare.includes(spec));
-      chart.show(spec, palette, this.large ? LARGE : 1);
+      chart.show(spec, palette, this.large ? LARGE : 1, heatColours(palette, scene.heat));
     });
     setText(this.facts, scene.facts);
     setText(this.summary, scene.summary);
@@ -154,6 +155,7 @@ export class Player {
     const charts = [...this.charts.values()];
     const sizes = charts.map(({ stage }) => [stage.clientWidth, stage.clientHeight]);
     charts.forEach((chart, i) => chart.plotAt(sizes[i][0], sizes[i][1]));
+    for (const chart of charts) chart.paint();
     this.draw();
   }
 

@@ -4,7 +4,8 @@
 type Column = ArrayLike<any>;
 type Table = Record<string, Column>;
 type Palette = Record<string, any>;
-type Mark = { kind: string; colour: string } & Record<string, any>;
+/** A layer or a mark. */
+type Item = { kind: string; colour: string } & Record<string, any>;
 
 interface LegendEntry {
   name: string;
@@ -20,7 +21,8 @@ interface ChartSpec {
   figure: { data: any[]; layout: any };
   looks: number;
   contents: number;
-  marks: Mark[];
+  painted: Item[];
+  marks: Item[];
   legend: LegendEntry[];
   reveal: string;
   onClick: string;
@@ -44,6 +46,7 @@ interface Scene {
   frames: Table;
   decision: DecisionWords | null;
   readouts: Readout[];
+  heat: { cold: number; hot: number };
   palettes: Record<string, Palette>;
   summary: string;
   seconds: number;
@@ -79,4 +82,5 @@ interface Pen {
   height: number;
   scale: number;
   palette: Palette;
+  heat: (temperature: number) => string;
 }
