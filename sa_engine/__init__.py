@@ -1,6 +1,7 @@
 """Simulated annealing and the Metropolis sampler. Start reading at metropolis.py."""
 
 from sa_engine.core.errors import InputError
+from sa_engine.core.problem import Problem, TemperatureScale
 from sa_engine.core.state import StopReason
 from sa_engine.custom.problems import Custom
 from sa_engine.experiments.comparison import compare
@@ -52,12 +53,14 @@ __all__ = [
     "Landscape",
     "Lopsided",
     "Metric",
+    "Problem",
     "RandomSearch",
     "Runs",
     "Schedule",
     "Step",
     "StopReason",
     "Success",
+    "TemperatureScale",
     "Tempering",
     "TourMove",
     "Trace",

@@ -2,11 +2,13 @@
 
 from enum import StrEnum
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sa_engine.core.compiled import inline
+
+Count = TypeVar("Count", int, np.ndarray)
 
 
 class StopReason(StrEnum):
@@ -75,6 +77,11 @@ def new_state(compiled: bool) -> State:
     if compiled:
         return record
     return SimpleNamespace(**dict(zip(STATE_FIELDS.names or (), record.item(), strict=True)))
+
+
+def count_evaluations(steps: Count, outside: Count) -> Count:
+    """Calls of the energy: one for the start, and one for each proposal inside the box."""
+    return 1 + steps - outside
 
 
 @inline

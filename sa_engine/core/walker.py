@@ -1,9 +1,11 @@
 """What the Metropolis step asks of a problem."""
 
 import math
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
+
+from sa_engine.core.problem import Problem as Problem
 
 # A proposal's energy says why it cannot be taken.
 OUTSIDE = math.inf
@@ -54,7 +56,7 @@ class Walker(Protocol):
         """An array with room for `count` states."""
 
     def new_shelf(self, count: int) -> np.ndarray:
-        """Room to set states aside, for methods that keep several going."""
+        """Room to set states aside, for methods that keep several going. A slot starts with one."""
 
     def save(self, shelf: np.ndarray, slot: int) -> None: ...
 
@@ -62,26 +64,3 @@ class Walker(Protocol):
 
     def memory(self) -> tuple[np.ndarray, ...]:
         """The arrays that change during a run. Copies of them are a checkpoint."""
-
-
-class Problem:
-    """Something to minimise. A new kind of problem supplies a walker and a default proposal."""
-
-    compiled = True  # whether Numba can run its walker
-    runs_python = (
-        False  # whether each step calls a user's code, which may be slow or unsafe on threads
-    )
-
-    def walker(self, proposal: Any, start: Any) -> Walker:
-        raise NotImplementedError
-
-    def default_proposal(self) -> Any:
-        raise NotImplementedError
-
-    def freedom(self) -> int:
-        """Roughly how many things can vary: coordinates, or cities."""
-        return 1
-
-    def step_cost(self, proposal: Any) -> float:
-        """Roughly how long one step takes, with 1 for a step on a simple 2-D landscape."""
-        return 1.0

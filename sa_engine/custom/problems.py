@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from sa_engine.core.errors import InputError
+from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import FOR_START, FOR_STEPS
-from sa_engine.core.walker import ANYWHERE, UNDEFINED, Problem, Walker
+from sa_engine.core.walker import ANYWHERE, UNDEFINED, Walker
 from sa_engine.formulas.expression import Constant
 from sa_engine.formulas.program import compile_program
 from sa_engine.landscapes.box import MAX_START_ATTEMPTS, Bounds, BoxProblem, axes_in, checked_bounds
@@ -58,8 +59,12 @@ class Custom(Problem):
                 "so that a seed repeats the run."
             ) from None
 
-    def default_proposal(self) -> None:
-        return None
+    def __call__(self, state: Any) -> float:
+        return _energy_of(self.energy, state)
+
+    @property
+    def state_bytes(self) -> int:
+        return 8  # a reference; the state itself is the user's
 
     def walker(self, proposal: Any, start: Any) -> Walker:
         if proposal is not None:
@@ -143,6 +148,9 @@ class Function(BoxProblem):
     bounds: Bounds
 
     runs_python = True
+
+    def __call__(self, x: Any) -> float:
+        return _energy_of(self.function, self.point(x, "The point"))
 
     def walker(self, proposal: Any, start: Any) -> Walker:
         """The walker of a formula, so it takes the same path, asking Python for each energy."""

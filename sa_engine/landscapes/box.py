@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sa_engine.core.errors import InputError
-from sa_engine.core.walker import Problem
+from sa_engine.core.problem import Probe, Problem, TemperatureScale, typical_change
 from sa_engine.landscapes.proposals import Cauchy, Proposal
 
 MAX_START_ATTEMPTS = 10_000
@@ -48,6 +48,13 @@ def checked_bounds(bounds: Any, dim: int) -> Bounds:
     return tuple((low, high) for low, high in np.broadcast_to(pairs, (dim, 2)).tolist())
 
 
+def lowest_relief(energies: np.ndarray, dim: int) -> float:
+    """How much random points' energies vary in the lowest tenth of a line or hundredth of a box."""
+    halves = np.sort(energies / 2)
+    count = len(halves) // (10 if dim == 1 else 100)
+    return 2 * (float(halves[count]) - float(halves[0]))
+
+
 class BoxProblem(Problem):
     bounds: Bounds
 
@@ -61,6 +68,18 @@ class BoxProblem(Problem):
 
     def freedom(self) -> int:
         return self.dim
+
+    @property
+    def state_bytes(self) -> int:
+        return 8 * self.dim
+
+    def temperature_scale(self, probe: Probe) -> TemperatureScale:
+        energies = probe(independent=True)
+        hot = typical_change(energies) / math.sqrt(self.dim)
+        # Between steep walls, the differences that matter at the bottom are far below the typical.
+        fine = lowest_relief(energies, self.dim) / hot if hot else 0.0
+        # The well is chosen while hot, and polishing is quick, so epochs shrink.
+        return TemperatureScale(hot, float(np.clip(1e-4 * (fine or 1), 1e-12, 1e-5)), 0.95)
 
     def default_proposal(self) -> Proposal:
         # Heavy tails keep trying far wells while the shrinking width polishes the near one.

@@ -64,5 +64,9 @@ class Landscape(BoxProblem):
             return 0.5 + instructions[:-1].mean() / 20
         return 0.3 + self.dim / 10 + instructions[-1] / 20
 
+    @property
+    def table_bytes(self) -> int:
+        return sum(array.nbytes for array in self.program)
+
     def walker(self, proposal: Any, start: Any) -> PointWalker:
         return new_point_walker(self, self.program, proposal, start)

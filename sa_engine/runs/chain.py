@@ -7,8 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sa_engine.core.errors import InputError
-from sa_engine.core.state import RUNNING, STATE_FIELDS, STOP_REASONS, StopReason, new_state
-from sa_engine.core.walker import ANYWHERE, Problem, Walker
+from sa_engine.core.problem import Problem
+from sa_engine.core.state import (
+    RUNNING,
+    STATE_FIELDS,
+    STOP_REASONS,
+    StopReason,
+    count_evaluations,
+    new_state,
+)
+from sa_engine.core.walker import ANYWHERE, Walker
 from sa_engine.landscapes.proposals import Proposal
 from sa_engine.methods.tempering import Ladder, new_ladder
 from sa_engine.methods.timetable import Epochs, Timetable
@@ -99,6 +107,19 @@ class Result(NamedTuple):
     outside: int  # proposals rejected for leaving the box
     undefined: int  # proposals rejected because the energy was not finite
 
+    @property
+    def evaluations(self) -> int:
+        return count_evaluations(self.steps, self.outside)
+
+
+class Replicas(NamedTuple):
+    """Parallel tempering's replicas, by rung, hottest first. Other methods have none."""
+
+    number: np.ndarray  # which replica is on each rung
+    x: np.ndarray
+    energy: np.ndarray
+    swaps: int  # how many have been made so far
+
 
 class Checkpoint(NamedTuple):
     state: tuple[Any, ...]
@@ -162,6 +183,14 @@ class Chain:
             outside=int(state.outside),
             undefined=int(state.undefined),
         )
+
+    def replicas(self) -> Replicas:
+        """Where each of parallel tempering's replicas stood when its last turn ended."""
+        ladder = self.ladder
+        order = ladder.replicas.copy()
+        x = self.walker.new_rows(len(order))
+        x[...] = ladder.shelf[order][tuple(map(slice, x.shape))]
+        return Replicas(order, x, ladder.energies[order], int(ladder.swaps.sum()))
 
     def _memory(self) -> tuple[np.ndarray, ...]:
         ladder = self.ladder

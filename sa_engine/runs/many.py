@@ -12,8 +12,15 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
-from sa_engine.core.state import INTERRUPTED, STATE_FIELDS, STOP_REASONS, new_state
+from sa_engine.core.state import (
+    INTERRUPTED,
+    STATE_FIELDS,
+    STOP_REASONS,
+    count_evaluations,
+    new_state,
+)
 from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import NO_STEPS, Chain, Setup, new_halt
 from sa_engine.runs.loop import run_batch
@@ -22,6 +29,7 @@ from sa_engine.runs.single import STEP_LIMIT, set_up, too_many_steps
 
 MAX_RUNS = 10_000_000
 MAX_RESULT_BYTES = 2**32
+_ROW_BYTES = 64  # the numbers in a row of results, apart from its states
 _STEPS_PER_TASK = 2**20  # small enough to share out evenly, large enough to hide Python
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -58,6 +66,20 @@ class Runs:
         return f"<{len(self):,} runs: median best energy {np.median(self.best_energy):.6g}>"
 
 
+def batch_bytes(problem: Problem, runs: int, snapshots: int = 0, points: bool = True) -> int:
+    """The memory that the results of a `Batch` take.
+
+    Args:
+        problem: What the runs minimise.
+        runs: How many runs there are.
+        snapshots: At how many steps every run is written down.
+        points: Whether a snapshot holds the state as well as its energy.
+    """
+    state_bytes = problem.state_bytes
+    ending = STATE_FIELDS.itemsize + _ROW_BYTES + 2 * state_bytes
+    return runs * (ending + snapshots * (_ROW_BYTES + (state_bytes if points else 0)))
+
+
 class Batch:
     """The runs of one setup. Any thread may `work` on any range of them."""
 
@@ -73,9 +95,11 @@ class Batch:
         self.halt = new_halt() if halt is None else halt
         self.plan = setup.plan(setup.schedule.all_epochs, self.halt)
         walker, _ = setup.new_walker()
-        point_bytes, runs = walker.new_rows(1).nbytes, len(seeds)
-        snapshot_bytes = len(snapshot_steps) * (64 + point_bytes * snapshot_points)
-        if runs * (2 * point_bytes + snapshot_bytes) > MAX_RESULT_BYTES:
+        runs = len(seeds)
+        if (
+            batch_bytes(setup.problem, runs, len(snapshot_steps), snapshot_points)
+            > MAX_RESULT_BYTES
+        ):
             raise InputError("The results would take over 4 GB. Lower runs, or the snapshots.")
         self.recorder = new_recorder(
             walker, snapshot_steps, runs=runs, points=("x",) if snapshot_points else ()
@@ -125,7 +149,7 @@ class Batch:
             best_energy=states["best_energy"].copy(),
             steps=states["step"].copy(),
             accepted=states["accepted"].copy(),
-            evaluations=1 + states["step"] - states["outside"],
+            evaluations=count_evaluations(states["step"], states["outside"]),
             stop_reason=np.array(STOP_REASONS, object)[states["stop"]],
             snapshots=self._snapshots() if len(self.recorder.marks) > 1 else None,
         )

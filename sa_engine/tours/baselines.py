@@ -10,23 +10,6 @@ from sa_engine.tours.distances import Distances, distance
 from sa_engine.tours.moves import REVERSE, apply_move, length_change
 
 
-def typical_edge(cities: Cities) -> float:
-    """The mean distance from a city to its three nearest neighbours that are somewhere else."""
-    row, means = np.empty(len(cities)), []
-    for city in range(0, len(cities), math.ceil(len(cities) / 200)):
-        _distances_from(cities.distances, city, row)
-        apart = row[row > 0]
-        if len(apart):
-            means.append(np.partition(apart, min(2, len(apart) - 1))[:3].mean())
-    return float(np.mean(means)) if means else 0.0
-
-
-@kernel
-def _distances_from(distances: Distances, city: int, row: np.ndarray) -> None:
-    for other in range(len(row)):
-        row[other] = distance(distances, city, other)
-
-
 def nearest_neighbour_tour(cities: Cities) -> np.ndarray:
     """From the first city, always go to the nearest one not yet visited."""
     tour = np.arange(len(cities), dtype=CITY)

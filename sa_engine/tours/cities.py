@@ -8,9 +8,16 @@ from typing import Any
 import numpy as np
 
 from sa_engine.core.errors import InputError
+from sa_engine.core.problem import Probe, Problem, TemperatureScale
 from sa_engine.core.randomness import new_stream
-from sa_engine.core.walker import Problem
-from sa_engine.tours.distances import EARTH_RADIUS, Distances, Metric, fill_matrix, tour_length
+from sa_engine.tours.distances import (
+    EARTH_RADIUS,
+    Distances,
+    Metric,
+    fill_matrix,
+    tour_length,
+    typical_edge,
+)
 from sa_engine.tours.moves import MOVES, TourMove
 from sa_engine.tours.walker import NOTE_FIELDS, TourWalker
 
@@ -77,17 +84,38 @@ class Cities(Problem):
             np.fill_diagonal(matrix, 0)
             return Distances(int(Metric.MATRIX), self.points, matrix, grain)
         distances = Distances(int(self.metric), self.points, np.empty((0, 0)), grain)
-        if len(self) > _MOST_TABULATED.get(self.metric, _USUALLY_TABULATED):
+        if not self._tabulated:
             return distances
         matrix = np.empty((len(self), len(self)))
         fill_matrix(distances, matrix)
         return distances._replace(metric=int(Metric.MATRIX), matrix=matrix)
 
+    @property
+    def _tabulated(self) -> bool:
+        most = _MOST_TABULATED.get(self.metric, _USUALLY_TABULATED)
+        return self.matrix is not None or len(self) <= most
+
+    @property
+    def minimum(self) -> float | None:
+        return self.optimum
+
+    @property
+    def state_bytes(self) -> int:
+        return len(self) * np.dtype(CITY).itemsize
+
+    @property
+    def table_bytes(self) -> int:
+        return self.points.nbytes + (8 * len(self) ** 2 if self._tabulated else 0)
+
+    def temperature_scale(self, probe: Probe) -> TemperatureScale:
+        # A tour takes shape while T is a little below the length of its edges.
+        return TemperatureScale(1.5 * typical_edge(self.distances), 0.062, 1.03)
+
     def freedom(self) -> int:
         return len(self)
 
     def step_cost(self, proposal: Any) -> float:
-        on_the_fly = self.distances.metric in (Metric.GEO, Metric.GLOBE)
+        on_the_fly = self.metric in (Metric.GEO, Metric.GLOBE) and not self._tabulated
         return 0.7 + len(self) / 2500 + 5 * on_the_fly
 
     def default_proposal(self) -> TourMove:

@@ -80,3 +80,21 @@ def tour_length(distances: Distances, tour: np.ndarray) -> float:
     for place in range(len(tour)):
         total += distance(distances, tour[place - 1], tour[place])
     return total
+
+
+def typical_edge(distances: Distances) -> float:
+    """The mean distance from a city to its three nearest neighbours that are somewhere else."""
+    count = len(distances.points)
+    row, means = np.empty(count), []
+    for city in range(0, count, math.ceil(count / 200)):
+        _distances_from(distances, city, row)
+        apart = row[row > 0]
+        if len(apart):
+            means.append(np.partition(apart, min(2, len(apart) - 1))[:3].mean())
+    return float(np.mean(means)) if means else 0.0
+
+
+@kernel
+def _distances_from(distances: Distances, city: int, row: np.ndarray) -> None:
+    for other in range(len(row)):
+        row[other] = distance(distances, city, other)
