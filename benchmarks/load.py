@@ -1,12 +1,14 @@
 """A lecture hall on loopback, speaking Streamlit's websocket protocol: python -m benchmarks.load
 
-Add --soak for ten minutes of 60 viewers. The peer is one viewer alone on the same server.
+With `--against FOLDER`, each round also runs on that checkout, and the figures come as ratios.
 """
 
 import argparse
 import asyncio
 import random
 import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -16,12 +18,22 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from sa_view.settings.links import PATHS
-from tests.browser.harness import Server
+from tests.browser.harness import ROOT, Server
 
 LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
 STOPS_DRAGGED_OVER = 5
-CHANGED = {"playground": "t0", "sampling": "temperature", "compare": "budget", "salesman": "t0"}
+CROWD_PAUSE = 15  # seconds between the changes that a whole room makes at once
+
+
+class Page(NamedTuple):
+    path: str
+    changed: str  # the setting that its viewers keep changing
+    link: tuple[tuple[str, str], ...] = ()
+
+
+PLAYGROUND, SALESMAN = Page("", "t0"), Page("salesman", "t0")
+HELD_CHAIN, RACE = Page("sampling", "temperature"), Page("compare", "budget")
+CROWD = Page("sampling", "t0", (("view", "crowd"),))
 
 
 class Round(NamedTuple):
@@ -29,17 +41,22 @@ class Round(NamedTuple):
     seconds: float = 45
     map_makers: int = 0
     dragging: bool = False
-    pages: tuple[str, ...] = ("playground",)
+    pages: tuple[Page, ...] = (PLAYGROUND,)
+    choices: int = 0  # if any, all change the setting at once, each to one of this many values
 
 
 ROUNDS = {
-    "60 viewers": Round(60),
-    "60, and 5 with the largest maps": Round(60, map_makers=5),
-    "60, dragging": Round(60, dragging=True),
-    "60, spread over four pages": Round(60, pages=tuple(CHANGED)),
-    "60 on the held chain": Round(60, pages=("sampling",)),
-    "200 viewers": Round(200, 60),
-    "200, dragging": Round(200, 60, dragging=True),
+    "alone": Round(1, 20),
+    "60": Round(60),
+    "60+maps": Round(60, map_makers=5),
+    "60-dragging": Round(60, dragging=True),
+    "60-four-pages": Round(60, pages=(PLAYGROUND, HELD_CHAIN, RACE, SALESMAN)),
+    "60-held-chain": Round(60, pages=(HELD_CHAIN,)),
+    "60-crowd-same": Round(60, pages=(CROWD,), choices=1),
+    "60-crowd-varied": Round(60, pages=(CROWD,), choices=12),
+    "200": Round(200, 60),
+    "200-dragging": Round(200, 60, dragging=True),
+    "300": Round(300, 60),
 }
 
 
@@ -47,32 +64,49 @@ def _new_value(id: str) -> str:
     return repr(random.randrange(2000, 20_000) if id == "budget" else random.uniform(1, 100))
 
 
+def connect_to(server: Server) -> connect:
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    return connect(
+        address, max_size=None, compression=None, proxy=None, open_timeout=60, ping_interval=None
+    )
+
+
 class Viewer:
-    def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
+    def __init__(self, socket: ClientConnection, page: Page, query: str) -> None:
         self.socket, self.page, self.query = socket, page, query
         self.page_hash = self.box = self.picture = ""
         self.box_fragment = self.polling = ""
-        self.errors = 0
+        self.polling_interval = 0.0
+        self.errors = self.received = 0
 
-    async def rerun(self, typed: str = "", polled: str = "") -> float:
-        """Seconds until the page has been sent whole."""
+    async def ask(self, typed: str = "") -> float:
+        """Opens the page, or types a value. Returns the seconds until the picture is finished."""
+        start = time.perf_counter()
+        await self._rerun(typed=typed)
+        while self.polling:  # as the browser does while there is a progress bar
+            await asyncio.sleep(self.polling_interval)
+            await self._rerun(polled=self.polling)
+        return time.perf_counter() - start
+
+    async def _rerun(self, typed: str = "", polled: str = "") -> None:
         message = BackMsg()
         request = message.rerun_script
-        request.query_string, request.page_name = self.query, PATHS[self.page]
+        request.query_string, request.page_name = self.query, self.page.path
         request.page_script_hash = self.page_hash
         if typed:
             request.widget_states.widgets.add(id=self.box, string_value=typed)
         request.fragment_id = self.box_fragment if typed else polled
-        start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
         while True:
-            reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            data = await self.socket.recv(decode=False)
+            self.received += len(data)
+            reply = ForwardMsg.FromString(data)
             self._read(reply)
             if (
                 reply.HasField("script_finished")
                 and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN
             ):
-                return time.perf_counter() - start
+                return
 
     def _read(self, reply: ForwardMsg) -> None:
         element = reply.delta.new_element
@@ -80,11 +114,12 @@ class Viewer:
             self.page_hash, self.polling = reply.navigation.page_script_hash, ""
         elif reply.HasField("page_info_changed"):
             self.query = reply.page_info_changed.query_string
-        elif element.text_input.id.endswith(f"-{CHANGED[self.page]}.typed"):
+        elif element.text_input.id.endswith(f"-{self.page.changed}.typed"):
             self.box = element.text_input.id
             self.box_fragment = reply.delta.fragment_id
         elif 0 < reply.auto_rerun.interval < 1:
             self.polling = reply.auto_rerun.fragment_id
+            self.polling_interval = reply.auto_rerun.interval
         elif element.bidi_component.id.endswith("-player"):
             self.picture = element.bidi_component.bytes[:80].hex()
         elif element.HasField("exception") or element.alert.format == element.alert.ERROR:
@@ -93,29 +128,20 @@ class Viewer:
 
 class Hall:
     def __init__(self, server: Server, plan: Round) -> None:
-        self.port, self.plan = server.port, plan
+        self.server, self.plan = server, plan
         self.dragged_pictures = 0
-        self.address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-        self.end = time.monotonic() + plan.seconds
+        self.start = time.monotonic()
+        self.end = self.start + plan.seconds
+        self.seed = random.randrange(10**9)  # so that no round finds another's views in the cache
         self.openings: list[float] = []
         self.answers: list[float] = []
         self.errors = 0
-
-    def _connect(self) -> connect:
-        return connect(
-            self.address,
-            max_size=None,
-            compression=None,
-            proxy=None,
-            open_timeout=60,
-            ping_interval=None,
-        )
 
     async def _drag(self, query: str) -> None:
         """Asks for pictures as the player does while a slider is held, until the server is busy."""
         for _ in range(STOPS_DRAGGED_OVER):
             link = urlencode(dict(parse_qsl(query)) | {"t0": _new_value("t0")})
-            reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+            reader, writer = await asyncio.open_connection("127.0.0.1", self.server.port)
             writer.write(f"GET /anneal-scenes/playground/t0?{link} HTTP/1.0\r\n\r\n".encode())
             status = (await reader.read()).split(maxsplit=2)[1]
             writer.close()
@@ -125,70 +151,111 @@ class Hall:
             self.dragged_pictures += 1
             await asyncio.sleep(0.08)
 
+    def _next_change(self, page: Page, rng: random.Random) -> tuple[float, str]:
+        """How long to wait, and what to type then."""
+        if not self.plan.choices:
+            return rng.uniform(2, 5), _new_value(page.changed)
+        past, since = divmod(time.monotonic() - self.start, CROWD_PAUSE)
+        return CROWD_PAUSE - since, repr(past + 1.5 + rng.randrange(self.plan.choices) / 16)
+
     async def student(self, number: int) -> None:
         """All open their link at once. Every fourth has a formula of their own."""
         rng = random.Random(number)
         page = rng.choice(self.plan.pages)
-        has_formula = number % 4 == 3 and page != "salesman"
-        link = {"formula": f"x^2/{number + 9}+sin(3x)*cos(y)"} if has_formula else {}
-        async with self._connect() as socket:
+        link = dict(page.link, seed=str(self.seed))
+        if number % 4 == 3 and page not in (SALESMAN, CROWD):
+            link["formula"] = f"x^2/{number + 9}+sin(3x)*cos(y)"
+        async with connect_to(self.server) as socket:
             viewer = Viewer(socket, page, urlencode(link))
-            self.openings.append(await viewer.rerun())
-            while time.monotonic() + (pause := rng.uniform(2, 5)) < self.end:
+            self.openings.append(await viewer.ask())
+            while True:
+                pause, value = self._next_change(page, rng)
+                if time.monotonic() + pause > self.end - 0.1:
+                    break
                 drag = [self._drag(viewer.query)] if self.plan.dragging else []
                 await asyncio.gather(asyncio.sleep(pause), *drag)
-                value, before = _new_value(CHANGED[page]), viewer.picture
-                self.answers.append(await viewer.rerun(value))
+                before = viewer.picture
+                self.answers.append(await viewer.ask(value))
                 shown = dict(parse_qsl(viewer.query))
-                own = (link | {CHANGED[page]: value}).items() <= shown.items()
+                own = (link | {page.changed: value}).items() <= shown.items()
                 self.errors += viewer.picture == before or not own
             self.errors += viewer.errors
 
     async def map_maker(self) -> None:
-        async with self._connect() as socket:
-            while time.monotonic() < self.end:
-                viewer = Viewer(socket, "compare", f"{LARGEST_MAP}&seed={random.randrange(10**9)}")
-                await viewer.rerun()
-                while viewer.polling and time.monotonic() < self.end:  # as the browser does
-                    await asyncio.sleep(0.25)
-                    await viewer.rerun(polled=viewer.polling)
-                self.errors += viewer.errors
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.plan.seconds), connect_to(self.server) as socket:
+                while True:
+                    viewer = Viewer(socket, RACE, f"{LARGEST_MAP}&seed={random.randrange(10**9)}")
+                    await viewer.ask()
+                    self.errors += viewer.errors
 
 
-async def lecture(server: Server, plan: Round) -> tuple[Hall, list[float]]:
-    hall, sizes = Hall(server, plan), []
+def _processes(server: Server) -> list[psutil.Process]:
+    main = psutil.Process(server.process.pid)
+    return [main, *main.children()]
+
+
+def cpu_seconds(server: Server) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in _processes(server))
+
+
+async def lecture(server: Server, plan: Round) -> dict[str, float]:
+    hall, sizes, cpu_before = Hall(server, plan), [], cpu_seconds(server)
 
     async def weigh() -> None:
-        main = psutil.Process(server.process.pid)
         while time.monotonic() < hall.end:
-            sizes.append(sum(each.memory_info().rss for each in (main, *main.children())) / 1e6)
+            sizes.append(sum(process.memory_info().rss for process in _processes(server)))
             await asyncio.sleep(1)
 
     students = map(hall.student, range(plan.students))
     map_makers = (hall.map_maker() for _ in range(plan.map_makers))
     await asyncio.wait_for(asyncio.gather(weigh(), *students, *map_makers), plan.seconds + 120)
-    return hall, sizes
+    answers = hall.answers or [np.nan]
+    return {
+        "all open, s": max(hall.openings),
+        "median, ms": 1e3 * float(np.median(answers)),
+        "p95, ms": 1e3 * float(np.quantile(answers, 0.95)),
+        "CPU an answer, ms": 1e3
+        * (cpu_seconds(server) - cpu_before)
+        / len(answers + hall.openings),
+        "answers": len(hall.answers),
+        "dragged pictures": hall.dragged_pictures,
+        "peak MB": max(sizes) / 1e6,
+        "errors": hall.errors,
+    }
+
+
+def start_servers(stack: ExitStack, against: Path | None) -> list[Server]:
+    """This checkout's server and then the other's, if there is one, with their engines loaded."""
+    folders = [ROOT] if against is None else [ROOT, against.resolve()]
+    servers = [stack.enter_context(Server(folder=folder)) for folder in folders]
+    for server in servers:
+        asyncio.run(lecture(server, Round(4, 6, map_makers=1, pages=(PLAYGROUND, HELD_CHAIN))))
+    return servers
+
+
+def report(name: str, ours: dict[str, float], theirs: dict[str, float] | None = None) -> None:
+    print(name)
+    for figure, value in ours.items():
+        line = f"  {figure:20}{value:9.4g}"
+        if theirs is not None:
+            other = theirs[figure]
+            line += f"  against {other:7.4g}" + (f"  = {value / other:.2f} ×" if other else "")
+        print(line, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--soak", action="store_true")
-    rounds = {"60 for ten minutes": Round(60, 600)} if parser.parse_args().soak else ROUNDS
-    with Server() as server:
-        asyncio.run(lecture(server, Round(4, 8, map_makers=1)))  # loads the compiled engine
-        alone = np.median(asyncio.run(lecture(server, Round(1, 15)))[0].answers)
-        print(f"one viewer: {1000 * alone:.0f} ms")
-        for name, plan in rounds.items():
-            hall, sizes = asyncio.run(lecture(server, plan))
-            median, p95 = np.quantile(hall.answers, [0.5, 0.95])
-            memory = " ".join(f"{max(part):.0f}" for part in np.array_split(sizes, 5))
-            print(
-                f"{name}: all open in {max(hall.openings):.1f} s; {len(hall.answers)} moves, "
-                f"median {1e3 * median:.0f} ms, p95 {1e3 * p95:.0f} ms ({p95 / alone:.1f} × alone);"
-                f" {hall.dragged_pictures} pictures while dragging; {hall.errors} errors; "
-                f"MB over time: {memory}"
-            )
-        print(f"tracebacks in the server's log: {server.log.count('Traceback')}")
+    parser.add_argument("rounds", nargs="*", default=ROUNDS, help=f"some of: {', '.join(ROUNDS)}")
+    parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
+    parser.add_argument("--seconds", type=float, help="for each round; 600 shows any leak")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        servers = start_servers(stack, options.against)
+        for name in options.rounds:
+            plan = ROUNDS[name]._replace(seconds=options.seconds or ROUNDS[name].seconds)
+            report(name, *(asyncio.run(lecture(server, plan)) for server in servers))
+        print("tracebacks in the logs:", *(server.log.count("Traceback") for server in servers))
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def wait_for_port(port: int, seconds: float = 60) -> None:
 
 
 class Server:
-    """The app, as `streamlit run app.py` or another command starts it."""
+    """The app in `folder`, as `streamlit run app.py` or another command starts it."""
 
     def __init__(
         self, command: Sequence[str] = (), environment: Mapping[str, str] = {}, folder: Path = ROOT
@@ -45,7 +45,8 @@ class Server:
         self._command = (
             [*command, f"--port={self.port}"] if command else [*usual, f"--server.port={self.port}"]
         )
-        self._environment, self._folder = {**os.environ, **environment}, folder
+        self._environment = {**os.environ, "PYTHONPATH": str(folder), **environment}
+        self._folder = folder
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (it lives as long as the server)
 
     def start(self) -> None:
