@@ -2,7 +2,6 @@
 
 from sa_ui import stage
 from sa_ui.controls import panels
-from sa_ui.controls.start import start_at_click
 from sa_ui.controls.widgets import control, folded
 from sa_ui.state import session
 
@@ -10,13 +9,13 @@ settings = session.open_page("playground")
 
 
 def picture_options() -> None:
-    if settings.usual["dim"] == 2:
+    if settings.suggested["dim"] == 2:
         control("surface")
     control("across", "up", "code")
 
 
 with panels.controls_area():
-    panels.landscape_picker()
+    panels.problem_picker()
     control(*panels.ESSENTIALS)
     panels.seed_row()
     panels.presets()
@@ -24,4 +23,4 @@ with panels.controls_area():
     panels.run_options()
     folded("Picture", picture_options)
 
-stage.show(on_click=start_at_click)
+stage.show(on_click=stage.click_picture)

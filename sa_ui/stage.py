@@ -9,14 +9,28 @@ import streamlit as st
 
 from sa_ui.controls import toolbar
 from sa_ui.controls.player import mount
+from sa_ui.controls.widgets import attempt
 from sa_ui.server.turns import my_turn
 from sa_ui.state import session
 from sa_ui.state.preparing import view_to_show
 from sa_ui.state.waiting import watch_job
 from sa_ui.text import as_text
+from sa_view.kinds.kind import Click
+from sa_view.scenes.catalogue import packed_view_for
 from sa_view.scenes.view import PackedView, View
 from sa_view.settings.links import link_query
 from sa_view.settings.values import Settings
+
+
+def click_picture(chart: str, *place: float) -> None:
+    """Do what a click on the picture means for this kind of problem."""
+    settings = session.current().settings
+
+    def changes() -> dict[str, Any]:
+        recording = packed_view_for(session.current().page, settings).view.recording
+        return settings.kind.click(Click(*place), settings, recording and recording.start)
+
+    attempt(changes)
 
 
 def show(
@@ -43,8 +57,10 @@ def _stage(
     # Always here: Streamlit can send a nested fragment without its parents, which breaks the page.
     progress = st.container(key="progress")
     charts: Any = st
+    figures: Any = st
     if beside:
-        charts, words = st.columns([3.3, 1], gap="medium")
+        charts, words = st.columns([3.1, 1], gap="medium")
+        figures = words.container(key="figures")
         words.markdown(beside)
     heading = charts.container(key="heading")
     ready, settings = view_to_show(heading)
@@ -54,7 +70,11 @@ def _stage(
         heading.markdown(f"**{as_text(view.title)}**{formula}")
         with charts if beside else nullcontext():
             _play(ready, settings, on_click)
-        _show_more(ready)
+        for figure in view.figures:
+            figures.metric(as_text(figure.label), as_text(figure.value))
+            figures.caption(as_text(figure.remark))
+        if ready.more:
+            mount("more", ready.more, large=state.presenting)
         if below is not None:
             below(view)
     if state.waiting:
@@ -64,7 +84,7 @@ def _stage(
 
 def _play(ready: PackedView, settings: Settings, on_click: Callable[..., None] | None) -> None:
     state = session.current()
-    linkable = settings is state.settings and settings.cities != "file"
+    linkable = settings is state.settings and not settings.uses_file
     mount(
         "player",
         ready.scene,
@@ -74,12 +94,3 @@ def _play(ready: PackedView, settings: Settings, on_click: Callable[..., None] |
         window_at=ready.window_at,
         on_click=on_click,
     )
-
-
-def _show_more(ready: PackedView) -> None:
-    if figures := ready.view.figures:
-        for column, figure in zip(st.columns(len(figures)), figures, strict=True):
-            column.metric(as_text(figure.label), as_text(figure.value))
-            column.caption(as_text(figure.remark))
-    if ready.more:
-        mount("more", ready.more, large=session.current().settings.present)

@@ -14,9 +14,10 @@ from sa_ui.state import session
 from sa_ui.text import as_text
 from sa_view.lessons.library import is_readable
 from sa_view.lessons.reading import Lesson
-from sa_view.scenes.preview import setting_scene
+from sa_view.scenes.preview import preview_scene
 from sa_view.scenes.view import packed
 from sa_view.settings.catalogue import SETTINGS, page_ids
+from sa_view.settings.entries import Entries
 from sa_view.settings.links import link_parameters
 
 PREDICTING, EXPERIMENTING, CHECKING = range(3)
@@ -51,7 +52,8 @@ def open_lesson(lessons: dict[str, Lesson]) -> tuple[Lesson, Place]:
     elif "place" not in st.session_state or _place().lesson not in lessons:
         go_to(lessons, next(iter(lessons)))
     place, lesson = _place(), lessons[_place().lesson]
-    state.page, state.desk_name = lesson.demonstrations[place.part].page, "lesson"
+    shown = lesson.demonstrations[place.part]
+    state.show(shown.page, shown.settings.problem, st.session_state["lesson-entries"])
     if state.linked_step is None:
         state.linked_step = lesson.demonstrations[place.part].step
 
@@ -85,12 +87,13 @@ def _follow_link(lessons: dict[str, Lesson], parameters: dict[str, str]) -> None
         elif name in parameters:
             notices.append(f"{name} must be from 0 to {count - 1}, so it was left out.")
     show_part(lesson, place.part)
+    given = {}
     for id in {*lesson.controls, "present"} & parameters.keys():
         try:
-            state.desk.settings = state.settings.but(**{id: SETTINGS[id].parse(parameters[id])})
+            given[id] = SETTINGS[id].parse(parameters[id])
         except InputError as error:
             notices.append(f"{error} Using the lesson's own value instead.")
-    state.present(state.settings.present)
+    state.enter(given)
     state.notices = notices
     state.linked_step = session.linked_step()
 
@@ -102,11 +105,11 @@ def go_to(lessons: dict[str, Lesson], id: str) -> None:
 
 def show_part(lesson: Lesson, part: int) -> None:
     state = session.current()
-    _place().part = part
-    state.desks["lesson"] = session.Desk(
-        lesson.demonstrations[part].settings.but(present=state.presenting)
-    )
-    state.desk_name = "lesson"
+    _place().part, shown = part, lesson.demonstrations[part]
+    entries = st.session_state["lesson-entries"] = Entries()
+    entries.follow(shown.page, shown.settings)
+    state.show(shown.page, shown.settings.problem, entries)
+    state.last_good.clear()
     session.change()
 
 
@@ -196,5 +199,5 @@ def set_the_scene() -> None:
     state = session.current()
     for notice in state.notices:
         st.warning(as_text(notice))
-    mount("player", packed(setting_scene(state.page, state.settings)), large=state.settings.present)
+    mount("player", packed(preview_scene(state.page, state.settings)), large=state.settings.present)
     state.echoes.ask_for_receipt()

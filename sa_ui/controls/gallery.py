@@ -3,7 +3,6 @@
 import base64
 import io
 from functools import cache
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -12,21 +11,12 @@ from PIL import Image, ImageColor
 import sa_engine as sa
 from sa_engine.landscapes.gallery import GALLERY
 from sa_ui.state import session
+from sa_view.kinds.landscapes.building import own_copy
 from sa_view.player.palette import PALETTES
 from sa_view.scenes.terrain import shaded
-from sa_view.scenes.words import number, point
+from sa_view.words import number, point
 
 _WIDTH, _HEIGHT = 300, 130
-
-
-def own_copy(name: str, dim: int = 2) -> dict[str, Any]:
-    """Settings that start a typed formula from a built-in landscape."""
-    entry = GALLERY[name]
-    low, high = np.reshape(entry.box, (-1, 2)).T.tolist()
-    return {"landscape": "custom", "formula": entry.formula, "maximise": False, "dim": dim} | {
-        "low": tuple(map(float, low)),
-        "high": tuple(map(float, high)),
-    }
 
 
 @cache
@@ -51,7 +41,7 @@ def _card(name: str) -> tuple[str, str]:
     box = " × ".join(f"[{number(low)}, {number(high)}]" for low, high in dict.fromkeys(f.bounds))
     assert f.minimum is not None
     minima = " and ".join(map(point, f.minima))
-    control = " :gray-badge[control: annealing gains nothing]" * entry.control
+    control = " :gray-badge[control: annealing gains nothing]" if entry.control else ""
     description = (
         f"**{entry.title}**{control}  \n{entry.teaches}\n\n${f.reading.latex}$\n\n"
         f":small[{f'{f.dim}-D' if entry.fixed else 'Any dimension'}, on {box}. "
@@ -74,5 +64,6 @@ def gallery_dialog() -> None:
                 session.change(landscape=name)
                 st.rerun()
             if row.button("Edit this formula", key=f"edit-{name}"):
-                session.change(**own_copy(name))
+                session.change(landscape=name)
+                session.change(**own_copy(session.current().settings))
                 st.rerun()

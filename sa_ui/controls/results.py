@@ -8,7 +8,6 @@ from sa_ui.frame import page_file
 from sa_ui.state import session
 from sa_view.exports.tables import table_csv
 from sa_view.scenes.view import View
-from sa_view.settings.links import link_parameters
 
 
 def _open_cell(view: View, *place: float) -> None:
@@ -17,8 +16,8 @@ def _open_cell(view: View, *place: float) -> None:
     settings = shown[1].but(**view.cells.settings_at(*place))
     page = "salesman" if settings.problem == "cities" else "playground"
     session.current().linked_step = None
-    session.current().desk.settings = settings
-    st.switch_page(page_file(page), query_params=link_parameters(page, settings))
+    session.borrow(page, settings)
+    st.switch_page(page_file(page))
 
 
 def choose_cell(chart: str, x: float, y: float, *_: float) -> None:

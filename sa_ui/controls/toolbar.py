@@ -47,7 +47,7 @@ def _share_dialog() -> None:
     settings = session.current().settings
     parameters = st.query_params.to_dict() | {"present": "0"}
     address = st.context.url or ""
-    slash = "/" * (session.current().link.path == "playground" and not address.endswith("/"))
+    slash = "/" if session.current().link.path == "playground" and not address.endswith("/") else ""
     link = f"{address}{slash}?{urlencode(parameters, quote_via=quote, safe=',')}"
     if is_only_local(link):
         st.warning(
@@ -56,7 +56,7 @@ def _share_dialog() -> None:
             "`http://192.168.1.20:8501`, and share that.",
             icon=":material/wifi_off:",
         )
-    if settings.problem == "cities" and settings.cities == "file":
+    if settings.uses_file:
         st.info("The link does not carry your file. Send that along with it.")
     st.caption("The link holds every setting. “Copy link” in the player adds the step on screen.")
     st.code(link, language=None)

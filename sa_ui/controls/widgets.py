@@ -6,6 +6,7 @@ because one tap can both leave a slider's box and press a button, and the slider
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
@@ -13,9 +14,9 @@ from streamlit.errors import StreamlitAPIException
 
 from sa_engine.core.errors import InputError
 from sa_ui.state import session
-from sa_view.settings.catalogue import SETTINGS
-from sa_view.settings.editing import RESHAPING
-from sa_view.settings.types import Choice, Flag, Formula, Number, Numbers, number_text
+from sa_ui.text import as_text
+from sa_view.settings.catalogue import SETTINGS, reshapes_problem
+from sa_view.settings.types import Choice, File, Flag, Formula, Number, Numbers, Upload, number_text
 
 
 def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
@@ -84,17 +85,13 @@ def control(*ids: str, place: Any = st) -> None:
             case Flag():
                 place.toggle(label, value, help=help, **bound(id, value, _report(id)))
             case Formula():
-                box = (
-                    place.text_area if "\n" in value or _wants_many_lines(id) else place.text_input
-                )
-                box(label, value, help=help, **bound(id, value, _parser(id)))
+                # It takes several pasted lines. Enter still applies it: see sa_ui/static/.
+                box = place.container(key=f"formula-{id}")
+                box.text_area(label, value, "content", help=help, **bound(id, value, _parser(id)))
             case Numbers():
                 numbers_box(id, place)
-
-
-def _wants_many_lines(id: str) -> bool:
-    """Whether the viewer asked for a box that takes pasted code of several lines."""
-    return bool(st.session_state.get(f"{id}.lines"))
+            case File():
+                _file_boxes(setting, place)
 
 
 def _number_box(setting: Number, place: Any, report: Callable[[str], None], **options: Any) -> None:
@@ -112,7 +109,7 @@ def _slider(setting: Number) -> None:
     def then_redraw(report: Callable[[Any], None]) -> Callable[[Any], None]:
         def redraw(value: Any) -> None:
             report(value)
-            if setting.id not in RESHAPING:
+            if not reshapes_problem(setting.id):
                 with suppress(StreamlitAPIException):  # the slider may just have left the page
                     st.rerun([f"slider-{setting.id}", session.STAGE])
 
@@ -135,13 +132,36 @@ def numbers_box(id: str, place: Any = st) -> None:
     def parse(text: str) -> dict[str, Any]:
         parts = text.replace(";", " ").replace(", ", " ").strip("()[] ").split()
         if any("," in part for part in parts):  # 0,5 could be one number or two
-            raise InputError(f"{id}: write decimals with a point, and a space between numbers.")
+            raise InputError(
+                f"{setting.label}: write decimals with a point, and a space between numbers."
+            )
         return {id: setting.parse(",".join(parts))}
 
     text = ", ".join(map(number_text, values))
     help = f"{setting.help} Write several numbers like this: -1, 2.5"
     place.text_input(setting.label, text, help=help, placeholder="random", autocomplete="off",
                      **bound(id, text, typed(parse)))  # fmt: skip
+
+
+def _file_boxes(setting: File, place: Any) -> None:
+    """One box to upload a file, and one to paste the same thing."""
+    id, key = setting.id, f"{setting.id}.upload"
+    held = session.current().settings[id]
+
+    def uploaded() -> None:
+        # A box that has just left the page can still report, and one that returns is empty.
+        file = st.session_state.get(key)
+        if file is not None and session.current().echoes.take(key, file.file_id):
+            _report(id)(Upload(file.getvalue(), PurePath(file.name).stem))
+
+    def pasted(text: str) -> None:
+        _report(id)(Upload(text.encode()) if text.strip() else None)
+
+    place.file_uploader(setting.label, key=key, on_change=uploaded, help=setting.help)
+    text = held.content.decode() if held and not held.name else ""
+    place.text_area("Or paste", text, placeholder=setting.example, **bound(id, text, pasted))
+    in_use = f"Using {as_text(held.name)}. " if held and held.name else ""
+    place.caption(f"{in_use}The link does not carry your file.")
 
 
 def switch(id: str, place: Any = st) -> None:

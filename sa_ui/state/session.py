@@ -11,7 +11,7 @@ from sa_engine.core.errors import InputError
 from sa_ui.server.jobs import Job
 from sa_ui.state.echoes import Echoes
 from sa_view.settings.catalogue import SETTINGS
-from sa_view.settings.editing import edited
+from sa_view.settings.entries import SUGGESTED, Entries
 from sa_view.settings.links import first_settings, link_parameters, read_link, step_in
 from sa_view.settings.types import Number
 from sa_view.settings.values import Settings
@@ -28,22 +28,18 @@ class Link(NamedTuple):
 
 
 @dataclass
-class Desk:
-    """The settings for one kind of problem. The pages that show it share them."""
-
-    settings: Settings
-    last_good: dict[str, Settings] = field(default_factory=dict)  # by page
-    latest_good: Settings | None = None
-
-
-@dataclass
 class Session:
-    desks: dict[str, Desk] = field(default_factory=dict)  # "landscape", "cities" and "lesson"
-    page: str = ""  # whose scene is shown
-    desk_name: str = "landscape"
-    compared: str = "landscape"
+    own: Entries = field(default_factory=Entries)  # all the pages share these
+    in_lesson: Entries | None = None  # a lesson's experiment leaves the viewer's own alone
+    page: str = "playground"  # whose scene is shown
+    problems: dict[str, str] = field(default_factory=dict)  # the kind that each page shows
+    # Values that are shown without being entered: those of a map's cell, while its run is watched.
+    borrowed: dict[str, Any] = field(default_factory=dict)
+    borrowed_for: str = ""  # that page
+    presenting: bool = False
     notices: list[str] = field(default_factory=list)
     linked_step: int | None = None
+    last_good: dict[str, Settings] = field(default_factory=dict)  # that ran, by page
     job: Job | None = None
     waiting: bool = False  # for that job
     shown: tuple[str, Settings] | None = None  # the page and settings of the picture
@@ -54,13 +50,39 @@ class Session:
     lesson_files: dict[str, bytes] = field(default_factory=dict)  # the viewer's own, by name
     link: Link = field(default_factory=lambda: Link("", {}))  # as last written
     address: Callable[[], Link] = lambda: Link("", {})  # the link as it should be
+    problem: str = "landscape"  # the kind on show
+    _settings: Settings | None = None
 
-    def lay_desk(self, problem: str, page: str) -> Desk:
-        """The desk for this kind of problem, with the usual settings if it is new."""
-        if problem not in self.desks:
-            first = first_settings(page, problem).tuned()
-            self.desks[problem] = Desk(first.but(present=self.presenting))
-        return self.desks[problem]
+    @property
+    def desk(self) -> Any:
+        return self
+
+    @property
+    def entries(self) -> Entries:
+        return self.in_lesson or self.own
+
+    @property
+    def settings(self) -> Settings:
+        if self._settings is None:
+            entered = self.entries.settings(self.problem)
+            self._settings = entered.but(**self.borrowed, present=self.presenting)
+        return self._settings
+
+    def show(self, page: str, problem: str, in_lesson: Entries | None = None) -> None:
+        if page != self.borrowed_for or in_lesson:
+            self.borrowed = {}
+        self.page, self.problem, self.in_lesson, self._settings = page, problem, in_lesson, None
+
+    def enter(self, changes: dict[str, Any]) -> None:
+        before, changes = self.settings, dict(changes)
+        self.presenting = changes.pop("present", self.presenting)
+        if "problem" in changes:
+            self.problem = self.problems[self.page] = changes.pop("problem")
+        self.entries.enter(self.problem, before.kind.along_with(changes, before) | changes)
+        now = self.entries.settings(self.problem)
+        is_same = now.kind is before.kind and now.kind.variant(now) == now.kind.variant(before)
+        kept = self.borrowed.keys() - changes.keys() if is_same else ()
+        self.borrowed, self._settings = {id: self.borrowed[id] for id in kept}, None
 
     def write_link(self) -> None:
         before, self.link = self.link, self.address()
@@ -69,33 +91,18 @@ class Session:
         self.echoes.note_sent("link", self.link)
         st.query_params.from_dict(self.link.parameters)
 
-    def present(self, on: bool) -> None:
-        """The projector stays on, or off, from page to page."""
-        for desk in self.desks.values():
-            desk.settings = desk.settings.but(present=on)
-
-    @property
-    def desk(self) -> Desk:
-        return self.desks[self.desk_name]
-
-    @property
-    def presenting(self) -> bool:
-        return any(desk.settings.present for desk in self.desks.values())
-
-    @property
-    def settings(self) -> Settings:
-        return self.desk.settings
-
 
 def current() -> Session:
-    return st.session_state.setdefault("session", Session())
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
+    return st.session_state["session"]
 
 
 def arrive_at(path: str) -> dict[str, str]:
     """Begin a page. Returns the link's parameters, unless the app itself just put them there."""
     session = current()
-    if path != session.address().path:
-        session.notices, session.linked_step = [], None
+    if path != session.link.path:
+        session.notices, session.linked_step, session.last_good = [], None, {}
         while session.widget_keys:  # this page's widgets are new, and must be told their values
             st.session_state.pop(session.widget_keys.pop(), None)
     link = Link(path, st.query_params.to_dict())
@@ -106,21 +113,27 @@ def arrive_at(path: str) -> dict[str, str]:
 def open_page(page: str) -> Settings:
     """The settings from the link if it is new, or else those that the viewer already has."""
     session, link = current(), arrive_at(page)
-    session.page = page
     if link:
-        settings, session.notices = read_link(page, link)
-        if settings.problem in session.desks:  # an upload outlives the Back button
-            settings = settings.but(file=session.desks[settings.problem].settings.file)
-        session.desks[settings.problem] = Desk(settings)
-        session.present(settings.present)
-        session.linked_step = linked_step()
-        if page == "compare":
-            session.compared = settings.problem
-    usual_desk = "cities" if page == "salesman" else "landscape"
-    session.desk_name = session.compared if page == "compare" else usual_desk
-    session.lay_desk(session.desk_name, page)
-    session.address = lambda: Link(page, link_parameters(page, session.settings))
+        linked, session.notices = read_link(page, link)
+        session.own.follow(page, linked)
+        session.problems[page], session.presenting = linked.problem, linked.present
+        session.linked_step, session.borrowed = linked_step(), {}
+    elif page not in session.problems:
+        first = first_settings(page)
+        if not session.problems:  # the viewer's very first page picks the problem
+            session.own.follow(page, first)
+        session.problems[page] = first.problem
+    session.show(page, session.problems[page])
+    session.address = lambda: Link(page, link_parameters(page, session.settings) | step_parameter())
     return session.settings
+
+
+def borrow(page: str, settings: Settings) -> None:
+    """Have `page` show these settings when it next opens, without changing what was entered."""
+    session = current()
+    own = session.own.settings(settings.problem)
+    session.problems[page], session.borrowed_for = settings.problem, page
+    session.borrowed = {id: settings[id] for id in SETTINGS if settings[id] != own[id]}
 
 
 def linked_step() -> int | None:
@@ -131,19 +144,17 @@ def linked_step() -> int | None:
         return None
 
 
+def step_parameter() -> dict[str, str]:
+    """The step that a link opened at stays in it until a setting changes, for a reload to find."""
+    step = current().linked_step
+    return {} if step is None else {"step": str(step)}
+
+
 def change(**changes: Any) -> None:
     session = current()
     session.notices, session.linked_step = [], None
     for id, value in changes.items():
         setting = SETTINGS[id]
-        if isinstance(setting, Number):
+        if isinstance(setting, Number) and value is not SUGGESTED:
             changes[id] = setting.checked(value)
-    if "present" in changes:
-        session.present(changes["present"])
-    if "problem" in changes:
-        session.compared = changes["problem"]
-        other = session.lay_desk(session.compared, session.page)
-        other.settings = other.settings.but(experiment=session.settings.experiment)
-        return
-    desk = session.desk
-    desk.settings = edited(desk.settings, desk.latest_good or desk.settings, changes)
+    session.enter(changes)

@@ -5,7 +5,6 @@ from typing import Any
 
 import sa_engine as sa
 from sa_engine.runs.chain import Setup
-from sa_engine.tours.layouts import LAYOUTS
 from sa_view.scenes.sampling.sampler import shows_density
 from sa_view.settings.values import Settings
 
@@ -18,7 +17,7 @@ import sa_engine as sa
 
 problem = {_problem_source(page, settings, setup.problem)}
 schedule = {_call(setup.schedule, always=5)}
-proposal = {_call(setup.proposal, always=1)}
+proposal = {setup.proposal and _call(setup.proposal, always=1)}
 trace = sa.run(problem, schedule, proposal=proposal{start}, seed={seed})
 
 print(trace)
@@ -41,16 +40,6 @@ def _call(value: Any, always: int) -> str:
 
 
 def _problem_source(page: str, settings: Settings, problem: Any) -> str:
-    if isinstance(problem, sa.Cities):
-        if settings.cities in LAYOUTS:
-            layout, count, seed = settings.key(("cities", "count", "cities_seed"))
-            return f"sa.make_cities({layout!r}, {count}, seed={seed})"
-        matrix = "" if problem.matrix is None else f", matrix={problem.matrix.tolist()!r}"
-        return f"sa.Cities({problem.points.tolist()!r}, sa.Metric.{problem.metric.name}{matrix})"
-    bounds = problem.bounds[0] if len(set(problem.bounds)) == 1 else list(problem.bounds)
     if shows_density(page, settings):
-        return f"sa.density({settings.density!r}, bounds={bounds!r})"
-    if settings.landscape != "custom":
-        return f"sa.landscape({settings.landscape!r}, dim={problem.dim})"
-    maximise = ", maximise=True" if problem.maximise else ""
-    return f"sa.formula({settings.formula!r}, bounds={bounds!r}, dim={problem.dim}{maximise})"
+        return f"sa.density({settings.density!r}, bounds={list(problem.bounds)!r})"
+    return settings.kind.source(problem, settings)

@@ -4,10 +4,9 @@ from sa_view.cache import views
 from sa_view.scenes.compare.many_runs import many_runs_work
 from sa_view.scenes.compare.parameter_map import map_work
 from sa_view.scenes.compare.race import race_work
-from sa_view.scenes.playground import playground_work
-from sa_view.scenes.salesman import salesman_work
 from sa_view.scenes.sampling.crowd import crowd_work
 from sa_view.scenes.sampling.hold import hold_work
+from sa_view.scenes.single_run import single_run_work
 from sa_view.scenes.view import WORK_LIMIT, PackedView, View, Work
 from sa_view.settings.catalogue import page_ids
 from sa_view.settings.values import Settings
@@ -20,14 +19,15 @@ def work_for(page: str, settings: Settings) -> Work:
     elif page == "compare":
         plan = {"race": race_work, "many": many_runs_work, "map": map_work}[settings.experiment]
     else:
-        plan = salesman_work if page == "salesman" else playground_work
+        plan = single_run_work
     work = plan(settings)
     work.experiment.require_affordable(WORK_LIMIT)
     return work
 
 
 def view_key(page: str, settings: Settings) -> tuple[object, ...]:
-    return page, settings.key(id for id in page_ids(page, settings.problem) if id != "present")
+    used = (id for id in page_ids(page, settings.problem) if id != "present")
+    return page, settings.problem, settings.key(used)
 
 
 def view_for(page: str, settings: Settings) -> View:

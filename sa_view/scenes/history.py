@@ -1,19 +1,13 @@
 """What every single run shows, whatever its problem: the decision, and three charts over time."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from sa_engine.core.state import StopReason
-from sa_engine.methods.timetable import count_text
-from sa_engine.runs.chain import Setup
-from sa_engine.runs.diagnosis import diagnose
 from sa_engine.runs.recording import Frames, Recording
 from sa_view.player.scene import Axis, Band, Chart, Columns, Dot, Line
 from sa_view.scenes.terrain import padded, steady
-from sa_view.scenes.words import number, power_of_ten
-from sa_view.settings.setups import schedule_of
-from sa_view.settings.values import Settings
 
 _ENERGY_BUCKETS = 400
 _RATE_BUCKETS = 120
@@ -149,40 +143,15 @@ def energy_chart(recording: Recording, title: str, floor: float | None, *extra: 
     )
 
 
-def totals_text(settings: Settings) -> str:
-    schedule = schedule_of(settings)
-    steps = count_text(schedule.total_steps)
-    return f"{steps} steps · final T {number(schedule.final_temperature)}"
+def totals_text(settings: Any) -> str:
+    from sa_view.scenes.run_words import run_facts
+    from sa_view.settings.setups import setup_of
+
+    setup = setup_of(settings)
+    return run_facts(settings, setup, int(setup.schedule.total_steps))
 
 
-def schedule_warnings(settings: Settings, setup: Setup) -> tuple[str, ...]:
-    asked, warnings = schedule_of(settings), []
-    played = setup.schedule
-    if played.total_steps < asked.total_steps:
-        warnings.append(
-            f"This schedule has {count_text(asked.total_steps)} steps. The page plays up to its "
-            f"limit of {played.total_steps:,}, which falls in epoch "
-            f"{len(played.all_epochs.ends) - 1:,} of {asked.epochs:,}. "
-            "Lower the epochs or the growth."
-        )
-    if asked.cooling == "logarithmic" and asked.t0 > 0:
-        last = asked.t0 * asked.decay ** (asked.epochs - 1)
-        warnings.append(
-            f"Geometric cooling by {asked.decay:g} reaches T = {number(last)} in these "
-            f"{asked.epochs:,} epochs. Logarithmic cooling would need "
-            f"{power_of_ten(asked.log10_steps_for_logarithmic())} steps to get there."
-        )
-    return tuple(warnings)
+def schedule_warnings(settings: Any, setup: Any) -> tuple[str, ...]:
+    from sa_view.scenes import run_words
 
-
-def closing_words(settings: Settings, recording: Recording) -> str:
-    """Why the run stopped, and what its numbers say went wrong."""
-    result = recording.result
-    reason = result.stop_reason.explanation
-    cut_by_page = recording.setup.schedule.max_steps != settings.max_steps
-    if result.stop_reason == StopReason.MAX_STEPS and cut_by_page:
-        reason = "it reached the page's step limit"
-    words = f"It stopped after {result.steps:,} steps because {reason}."
-    if result.undefined:
-        words += f" {result.undefined:,} proposals were rejected where f is undefined."
-    return words + "".join(f" {symptom}: {why}" for symptom, why in diagnose(recording).items())
+    return run_words.schedule_warnings(settings, setup)

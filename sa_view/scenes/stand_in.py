@@ -6,7 +6,7 @@ from sa_engine.core.errors import InputError
 from sa_view.cache import views
 from sa_view.scenes.catalogue import packed_view_for, view_key, work_for
 from sa_view.scenes.view import HEAVY
-from sa_view.settings.catalogue import SETTINGS, page_ids
+from sa_view.settings.catalogue import SETTINGS, ids, page_ids
 from sa_view.settings.links import first_settings
 from sa_view.settings.values import Settings
 
@@ -17,30 +17,33 @@ def stand_in_for(page: str, settings: Settings, last_good: Settings | None) -> t
         return last_good, "The picture shows the last settings that worked."
     for candidate in _repairs(page, settings):
         if _is_quick(page, candidate):
-            differing = [
-                id for id in page_ids(page, settings.problem) if candidate[id] != settings[id]
-            ]
-            used = ", ".join(
-                f"{id} = {SETTINGS[id].format(candidate[id]) or 'nothing'}" for id in differing[:3]
-            )
-            return candidate, f"The picture uses {used} instead."
-    raise AssertionError("the usual settings always run")
+            return candidate, f"The picture uses {_differences(candidate, settings)} instead."
+    raise AssertionError("the first settings always run")
+
+
+def _differences(candidate: Settings, settings: Settings) -> str:
+    def described(id: str) -> str:
+        setting, value = SETTINGS[id], candidate[id]
+        text = getattr(setting, "options", {}).get(value) or setting.format(value) or "nothing"
+        return f"{setting.label} = {text}"
+
+    differing = [id for id in settings.entered if candidate[id] != settings[id]]
+    return ", ".join(map(described, differing[:3])) or "other settings"
 
 
 def _repairs(page: str, settings: Settings) -> Iterator[Settings]:
-    """The viewer's settings with one, then two, then all put back as usual."""
-    usual = first_settings(page, settings.problem).tuned()
-    changed = [id for id in page_ids(page, settings.problem) if settings[id] != usual[id]]
+    """The viewer's settings without one entry, then without a few, then without any."""
+    entered = [id for id in page_ids(page, settings.problem) if id in settings.entered]
     # The problem itself is the last thing to give up.
-    changed.sort(key=lambda id: (id in ("landscape", "view", "experiment"), id == "formula"))
-    for ids in (
-        *([id] for id in changed if id != "landscape"),
-        ["low", "high"],
-        ["landscape", "start"],
-    ):
-        yield settings.but(**{id: usual[id] for id in ids})
-    yield usual.but(view=settings.view, experiment=settings.experiment)
-    yield usual
+    defining = ids(settings.kind.problem_settings)
+    spared = ("problem", "view", "experiment", *defining)
+    yield from (settings.without(id) for id in entered if id not in spared)
+    yield from (settings.without(id) for id in defining[:0:-1] if id in entered)
+    yield settings.without(*defining[1:])
+    yield settings.without(*defining)
+    first = first_settings(page, settings.problem)
+    yield first.but(view=settings.view, experiment=settings.experiment)
+    yield first
 
 
 def _is_quick(page: str, settings: Settings) -> bool:

@@ -1,78 +1,39 @@
-"""Every setting. Widgets, links, validation, cache keys and lessons all derive from this list.
+"""Every setting, with those of each kind of problem. Widgets, links and lessons derive from it.
 
 Ids end up in lecture notes: add new ones freely, but never rename or reuse one.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from sa_engine.core.randomness import MAX_SEED
-from sa_engine.formulas.reading import MAX_DIM
-from sa_engine.landscapes.gallery import GALLERY
-from sa_engine.landscapes.proposals import PROPOSALS
 from sa_engine.methods.schedule import COOLINGS
-from sa_engine.tours.cities import MAX_CITIES
-from sa_engine.tours.layouts import LAYOUTS
-from sa_engine.tours.moves import MOVES
+from sa_view.kinds import BUILT_IN_KINDS
+from sa_view.kinds.kind import Kind
 from sa_view.settings.comparing import COMPARE, LETTERS, METHOD, has_rivals
 from sa_view.settings.sampling import SAMPLING
 from sa_view.settings.types import (
     Choice,
     Flag,
-    Formula,
-    Held,
     Number,
-    Numbers,
     Setting,
     Test,
     even_stops,
     fixed_stops,
+    rounded,
     stops_around,
-    when,
     whole_stops,
 )
-
-MAX_PLACED_CITIES = 300
 
 
 def _cooling_uses(id: str) -> Test:
     return lambda settings: id in COOLINGS[settings.cooling].uses
 
 
-_on_landscape, _typed = when("problem", "landscape"), when("landscape", "custom")
 _DECAYS = (*even_stops(0.1, 0.45, 0.05), *even_stops(0.5, 0.99, 0.01), 0.995, 0.999, 1.0)
 
 # fmt: off
-LANDSCAPE = (
-    Choice("landscape", "Landscape", "The function to minimise. Its value is called the energy.",
-           "ackley", options={"custom": "Your own formula"}
-           | {id: entry.title for id, entry in GALLERY.items()}),
-    Formula("formula", "Formula", "Type maths, or paste Python, MATLAB, R or LaTeX. For code of "
-            "several lines, open “Dimensions, start and formula”.",
-            "x^2 + 4 sin(2x)", applies=_typed),
-    Numbers("low", "From", "The lower edge, of all axes or each.", (-10.0,), applies=_typed),
-    Numbers("high", "To", "The upper edge, of all axes or each.", (10.0,), applies=_typed),
-    Flag("maximise", "Maximise", "Look for the highest point: the energy is −f.", False,
-         applies=_typed),
-    Number("dim", "Dimensions", "How many coordinates a point has.", 2, low=1, high=MAX_DIM,
-           whole=True),
-    Numbers("start", "Start", "The walker's first coordinates. If empty, the seed picks them.", ()),
-)
-
-CITIES = (
-    Choice("cities", "Cities", "Where the cities come from. Click the map to add or remove one.",
-           "random", options=LAYOUTS | {"placed": "Placed by clicking", "file": "Your own file"}),
-    Number("count", "Number of cities", "How many cities to make.", 50, low=1, high=MAX_CITIES,
-           whole=True, stops=whole_stops(5, 2000), applies=when("cities", *LAYOUTS)),
-    Number("cities_seed", "Map seed", "Another number gives another map.", 1, low=0,
-           high=MAX_SEED, whole=True, applies=when("cities", "random", "clustered")),
-    Numbers("points", "Placed cities", "x and y of each city in turn. Clicking edits them too.", (),
-            most=2 * MAX_PLACED_CITIES, applies=when("cities", "placed")),
-    Held("file", "File", "Uploaded or pasted cities.", None),
-    Number("optimum", "Known optimum", "The shortest tour's length, if you know it.", None,
-           above=0, optional=True),
-)
-
 SCHEDULE = (
     Number("t0", "Start temperature T0", "Hotter takes more uphill moves. 0 is greedy descent.",
            100.0, low=0, high=1e305, stops=lambda s: (0, *stops_around("t0", 1000, 1000)(s))),
@@ -103,57 +64,47 @@ STOPS = (
            optional=True),
 )
 
-STEPS = (
-    Number("width", "Step width", "How far a proposed move reaches, in the units of x.", 0.25,
-           above=0, high=1e155, stops=stops_around("side", 2000, 1), applies=_on_landscape),
-    Choice("proposal", "Step shape", "Cauchy steps are mostly short, with rare long jumps.",
-           "gaussian", options={id: id.title() for id in PROPOSALS}, applies=_on_landscape),
-    Flag("one_at_a_time", "One coordinate at a time", "Each step moves along one random axis.",
-         False, applies=_on_landscape),
-    Choice("scaling", "Width over the run", "Narrower steps suit a colder walker.", "fixed",
-           options={"fixed": "Fixed", "temperature": "Shrinks with √T", "adaptive": "Adapts"},
-           applies=_on_landscape),
-    Flag("fit_box", "Fit steps to the box", "Shorter sides of the box get narrower steps.", False,
-         applies=_on_landscape),
-    Choice("move", "Move", "How a tour is changed into a neighbour.", "reverse", options=MOVES,
-           applies=when("problem", "cities")),
-)
-
 COMMON = (
     Number("seed", "Seed", "The same seed and settings always give the same run.", 1, low=0,
-           high=MAX_SEED, whole=True),
+           high=MAX_SEED, whole=True, shared=True),
     Flag("present", "Present", "Large type for a projector, with the controls tucked away.",
-         False),
+         False, shared=True),
 )
 
-PICTURE = (
-    Flag("surface", "3-D surface", "Draw a 2-D landscape as a surface that you can turn.", False),
-    Number("across", "Axis across", "The coordinate drawn from left to right.", 1, low=1,
-           high=MAX_DIM, whole=True, applies=lambda s: s.usual["dim"] > 2),
-    Number("up", "Axis up", "The coordinate drawn from bottom to top.", 2, low=1, high=MAX_DIM,
-           whole=True, applies=lambda s: s.usual["dim"] > 2),
-    Flag("code", "Show the algorithm", "Its lines light up as you step.", False),
-)
+CODE = Flag("code", "Show the algorithm", "Its lines light up as you step.", False, shared=True)
 
 # fmt: on
 
 
-def ids(*groups: tuple[Setting, ...]) -> tuple[str, ...]:
+def ids(*groups: Sequence[Setting]) -> tuple[str, ...]:
     return tuple(setting.id for group in groups for setting in group)
 
 
 NO_STOP_RULES: dict[str, Any] = dict.fromkeys(ids(STOPS))
 
-# Each method in a comparison has its own copy of these, such as b_t0.
-PER_METHOD = (*METHOD, *SCHEDULE, *STEPS)
-_METHOD_USES = {
-    "annealing": ids(SCHEDULE, STEPS),
-    "greedy": ids(STEPS),
-    "restarts": ("descents", *ids(STEPS)),
-    "random": (),
-    "fixed": ("held", *ids(STEPS)),
-    "tempering": ("rungs", "hottest", "held", *ids(STEPS)),
-}
+# These grow as kinds are registered.
+KINDS: dict[str, Kind] = {}
+SETTINGS: dict[str, Setting] = {}
+STEPS: list[Setting] = []  # how the walker moves, for every kind
+PER_METHOD: list[Setting] = []  # each method in a comparison has its own copy, such as b_t0
+METHODS: list[Setting] = []  # those copies
+_KIND_TITLES: dict[str, str] = {}
+
+PROBLEM = Choice(
+    "problem", "Problem", "What to anneal.", "landscape", options=_KIND_TITLES, shared=True
+)
+
+
+def _method_uses(method: str, setting: Setting) -> bool:
+    if setting.id in ids(STEPS):
+        return method != "random"
+    own = {
+        "annealing": ids(SCHEDULE),
+        "restarts": ("descents",),
+        "fixed": ("held",),
+        "tempering": ("rungs", "hottest", "held"),
+    }
+    return setting.id in ("method", *own.get(method, ()))
 
 
 def _copy_for(letter: str, setting: Setting) -> Setting:
@@ -161,31 +112,111 @@ def _copy_for(letter: str, setting: Setting) -> Setting:
         if not has_rivals(settings) or LETTERS.index(letter) >= settings.methods:
             return False
         own = settings.of_method(letter)
-        return setting.id in ("method", *_METHOD_USES[own.method]) and setting.applies(own)
+        return _method_uses(own.method, setting) and setting.applies(own)
 
     default = setting.default
     if setting.id == "method":
         default = ("annealing", "greedy", "random", "tempering")[LETTERS.index(letter)]
-    return replace(setting, id=f"{letter}_{setting.id}", default=default, applies=applies)
+    return replace(
+        setting,
+        id=f"{letter}_{setting.id}",
+        default=default,
+        applies=applies,
+        suggest=None if setting.shared else lambda s: s.suggested.get(setting.id, default),
+    )
 
 
-METHODS = tuple(_copy_for(letter, setting) for letter in LETTERS for setting in PER_METHOD)
+def _declare(*settings: Setting) -> None:
+    SETTINGS.update({setting.id: setting for setting in settings})
 
-_GROUPS = (LANDSCAPE, CITIES, SCHEDULE, STOPS, STEPS, COMMON, PICTURE, SAMPLING, COMPARE)
-SETTINGS: dict[str, Setting] = {
-    setting.id: setting for group in (*_GROUPS, METHOD, METHODS) for setting in group
-}
+
+def _declare_for_each_method(*settings: Setting) -> None:
+    copies = [_copy_for(letter, setting) for letter in LETTERS for setting in settings]
+    PER_METHOD.extend(settings)
+    METHODS.extend(copies)
+    _declare(*settings, *copies)
+
+
+def register(kind: Kind) -> None:
+    """Add a kind of problem to every page, link, lesson and export."""
+    declared = (*kind.problem_settings, *kind.run_settings, *kind.picture_settings)
+    taken = {kind.id} & KINDS.keys() | set(ids(declared, kind.move_settings)) & SETTINGS.keys()
+    if taken:
+        raise ValueError(f"These ids are already in use: {', '.join(sorted(taken))}.")
+
+    def only_for_this_kind(setting: Setting) -> Setting:
+        return replace(setting, applies=lambda s: s.problem == kind.id and setting.applies(s))
+
+    moves = list(map(only_for_this_kind, kind.move_settings))
+    KINDS[kind.id], _KIND_TITLES[kind.id] = kind, kind.label
+    STEPS.extend(moves)
+    _declare(*map(only_for_this_kind, declared))
+    _declare_for_each_method(*moves)
+
+
+_declare(*STOPS, *COMMON, CODE, *SAMPLING, *COMPARE, PROBLEM)
+_declare_for_each_method(*METHOD, *SCHEDULE)
+for _kind in BUILT_IN_KINDS:
+    register(_kind)
+
+
+def kinds_on(page: str) -> list[Kind]:
+    """The kinds that a page can show. It opens on the first."""
+    home = "playground" if page == "sampling" else page
+    return [kind for kind in KINDS.values() if page == "compare" or kind.page == home]
 
 
 def page_ids(page: str, problem: str) -> tuple[str, ...]:
     """The settings that a page reads, and so writes in its links."""
-    shared = ids(CITIES if problem == "cities" else LANDSCAPE, SCHEDULE, STEPS, COMMON)
-    return (
-        shared
-        + {
-            "playground": ids(STOPS, PICTURE),
-            "salesman": (*ids(STOPS), "code"),
-            "sampling": ids(STOPS, SAMPLING),
-            "compare": ids(COMPARE, METHODS),
-        }[page]
+    kind = KINDS[problem]
+    picked = (PROBLEM,) if page in ("compare", "problems") else ()
+    own = {"sampling": ids(SAMPLING), "compare": ids(COMPARE, METHODS)}.get(
+        page, ids(kind.picture_settings, (CODE,))
     )
+    run = ids(picked, kind.problem_settings, kind.run_settings, SCHEDULE, STEPS, COMMON, STOPS)
+    return tuple(dict.fromkeys(run + own))
+
+
+def reshapes_problem(id: str) -> bool:
+    """Whether changing this setting changes the problem, and so the suggestions for the others."""
+    return any(id in ids(kind.problem_settings) for kind in KINDS.values())
+
+
+def _ranges(axis: str, end: int) -> Any:
+    def suggest(s: Any) -> float:
+        t0, side = max(s.suggested["t0"], 1e-280), s.suggested["side"]
+        return {
+            "t0": (rounded(t0 / 300), rounded(t0 * 300)),
+            "decay": (0.5, 0.99),
+            "length": (5.0, 5000.0),
+            "growth": (0.9, 1.15),
+            "width": (rounded(side / 500), rounded(side / 2)),
+            "none": (1.0, 1.0),
+        }[s[axis]][end]
+
+    return suggest
+
+
+def _within(s: Any) -> float:
+    margin, basin = s.suggested.get("margin", 0.01), s.suggested.get("basin", 0.5)
+    return {"energy": margin, "percent": 2.0, "distance": basin}[s.measure]
+
+
+def _chain_width(s: Any) -> float:
+    chosen = s.width != s.suggested.get("width", s.width)
+    return s.width if chosen else s.suggested.get("chain_width", 1.0)
+
+
+_PENDING: dict[str, dict[str, Any]] = {
+    "within": {"suggest": _within, "belongs_to": ("measure",)},
+    "chain_width": {"suggest": _chain_width},
+    **{
+        f"{axis}_{name}": {"suggest": _ranges(axis, end), "belongs_to": (axis,)}
+        for axis in ("map_x", "map_y")
+        for end, name in enumerate(("low", "high"))
+    },
+    **{id: {"shared": True} for id in ("view", "experiment")},
+}
+for _id, _fields in _PENDING.items():
+    if _id in SETTINGS and not (SETTINGS[_id].suggest or SETTINGS[_id].shared):
+        SETTINGS[_id] = replace(SETTINGS[_id], **_fields)

@@ -2,40 +2,44 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from sa_engine.core.errors import InputError
-from sa_view.settings.catalogue import SETTINGS, page_ids
-from sa_view.settings.editing import edited
-from sa_view.settings.problems import reading_of
+from sa_view.kinds.landscapes.building import reading_of
+from sa_view.settings.catalogue import PROBLEM, SETTINGS, kinds_on, page_ids
 from sa_view.settings.types import Formula, Number
 from sa_view.settings.values import Settings
 
-PATHS = {"playground": "", "sampling": "sampling", "compare": "compare", "salesman": "salesman"}
+PATHS = {"playground": ""} | {page: page for page in ("sampling", "compare", "salesman")}
 _BETWEEN_OPERANDS = re.compile(r"(?<![-+*/^(\[{,=<>:]) (?![-+*/^)\]},=<>:])")
-_NOT_SETTINGS = {"step", "lesson", "embed", "embed_options"}
+_ENTERED = "entered"  # lists the values that the viewer set, where they could have been suggested
+_NOT_SETTINGS = {"step", "verdict", "lesson", "embed", "embed_options", _ENTERED}
 
 
 def link_parameters(page: str, settings: Settings) -> dict[str, str]:
     """Every setting that bears on the page, so that retuning a default never changes a link."""
-    parameters = {}
+    parameters, entered = {}, []
     for id in page_ids(page, settings.problem):
-        setting, value = SETTINGS[id], settings[id]
-        if setting.applies(settings) or value != settings.usual.get(id, setting.default):
-            text = setting.format(value)
+        setting = SETTINGS[id]
+        if setting.applies(settings) or id in settings.entered:
+            text = setting.format(settings[id])
             if text is not None:
                 parameters[id] = text
-    return parameters
+                if id in settings.entered and settings.could_be_suggested(id):
+                    entered.append(id)
+    return parameters | {_ENTERED: ",".join(entered) or "none"}
 
 
 def link_query(page: str, settings: Settings) -> str:
     return urlencode(link_parameters(page, settings), quote_via=quote, safe=",")
 
 
-def first_settings(page: str, problem: str = "landscape") -> Settings:
-    settings = Settings().but(problem="cities" if page == "salesman" else problem)
+def first_settings(page: str, problem: str = "") -> Settings:
+    """What a page opens on: this kind of problem, or else the page's first."""
+    settings = Settings({"problem": problem or kinds_on(page)[0].id})
     # One dimension shows a histogram best.
     return settings.but(landscape="double_well") if page == "sampling" else settings
 
@@ -46,48 +50,46 @@ def read_link(page: str, parameters: Mapping[str, str]) -> tuple[Settings, list[
     refused: dict[str, str] = {}
     notices: list[str] = []
     parameters = {name.lower(): text for name, text in parameters.items()}
-    wants_cities = page == "compare" and parameters.get("problem", "").strip().lower() == "cities"
-    settings = first_settings(page, "cities" if wants_cities else "landscape")
-    known = page_ids(page, settings.problem)
+    kinds = {kind.id: kind.label for kind in kinds_on(page)}
+    problem = parameters.get("problem", "").strip().lower()
+    settings = first_settings(page, problem if problem in kinds else "")
+    known = {id: SETTINGS[id] for id in page_ids(page, settings.problem)}
+    if "problem" in known:
+        known["problem"] = replace(PROBLEM, options=kinds)
     for name, text in parameters.items():
         if name in known:
             try:
-                if isinstance(SETTINGS[name], Formula):
+                if isinstance(known[name], Formula):
                     text = _with_pluses_restored(name, text, notices)
-                given[name] = SETTINGS[name].parse(text)
+                given[name] = known[name].parse(text)
             except InputError as error:
                 refused[name] = f"The link has {name}={_brief(text)}, but {error}"
         elif name not in _NOT_SETTINGS:
             guess = "".join(f" Did you mean {id}?" for id in get_close_matches(name, known, 1))
             notices.append(f"This page has no setting {_brief(name)}, so it was left out.{guess}")
 
-    if "formula" in given:
-        given.setdefault("landscape", "custom")
-    if given.get("points"):
-        given.setdefault("cities", "placed")
-    settings = _with_given(settings, given)
+    settings = settings.but(**settings.kind.implied_by(given) | given)
+    if _ENTERED in parameters:
+        settings = _without_suggested(settings, given.keys() - parameters[_ENTERED].split(","))
     for name, complaint in refused.items():
         used = SETTINGS[name].format(settings[name]) or "nothing"
         notices.append(f"{complaint} Using {_brief(used)} instead.")
     return settings, notices[:10]
 
 
+def _without_suggested(settings: Settings, ids: set[str]) -> Settings:
+    """These were suggested when the link was written. Any that differs from today's is kept."""
+    for id in sorted(ids - {"problem"}):
+        if (fewer := settings.without(id))[id] == settings[id]:
+            settings = fewer
+    return settings
+
+
 def step_in(parameters: Mapping[str, str]) -> int | None:
     """The step at which a link opens, paused."""
-    step = Number("step", "", "", None, low=0, high=2**53, whole=True, optional=True)
+    step = Number("step", "step", "", None, low=0, high=2**53, whole=True, optional=True)
     value = step.parse(parameters.get("step", ""))
     return None if value is None else int(value)
-
-
-def _with_given(settings: Settings, given: dict[str, Any]) -> Settings:
-    """What the link leaves out follows from what it gives, as if that had been set by hand."""
-    settings = settings.but(**given).tuned()
-    leading: dict[str, Any] = {
-        id: given[id] for id in ("map_x", "map_y", "measure", "width") if id in given
-    }
-    if settings.view in ("crowd", "density"):  # there, a width says nothing of the held chain's
-        leading.pop("width", None)
-    return edited(settings, settings, leading).but(**given)
 
 
 def _brief(text: str) -> str:

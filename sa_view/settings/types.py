@@ -1,13 +1,21 @@
-"""The kinds of setting, and how each is written in a link."""
+"""The types of setting, and how each is written in a link."""
 
 import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
 from sa_engine.core.errors import InputError, require_count, require_number
+
+
+class Values(Protocol):
+    """The value of every setting, as `settings.t0` or `settings["t0"]`."""
+
+    def __getitem__(self, id: str) -> Any: ...
+
+    def __getattr__(self, id: str) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,14 @@ class Setting:
     default: Any
     _: KW_ONLY
     applies: Callable[[Any], bool] = lambda settings: True
+    # Its value until the viewer enters one, where that follows from other settings.
+    suggest: Callable[[Any], Any] | None = None
+    # An entered value belongs to the problem that it was entered for, unless it is shared.
+    shared: bool = False
+    # It also belongs to the values of these, as a margin belongs to its unit.
+    belongs_to: tuple[str, ...] = ()
+
+    fits_in_link: ClassVar[bool] = True
 
     def parse(self, text: str) -> Any:
         raise NotImplementedError
@@ -56,13 +72,15 @@ class Number(Setting):
         if value is None and self.optional:
             return None
         if self.whole:
-            return require_count(self.id, value, at_least=int(self.low), at_most=int(self.high))
+            return require_count(self.label, value, at_least=int(self.low), at_most=int(self.high))
         return require_number(
-            self.id, value, above=self.above, at_least=self.low, at_most=self.high
+            self.label, value, above=self.above, at_least=self.low, at_most=self.high
         )
 
     def parse(self, text: str) -> float | None:
-        return self.checked(_read_number(self.id, text) if text.strip() else None)
+        if not text.strip() and not self.optional:
+            raise InputError(f"{self.label} needs a number.")
+        return self.checked(_read_number(self.label, text) if text.strip() else None)
 
     def format(self, value: float | None) -> str | None:
         return None if value is None else number_text(value)
@@ -77,8 +95,8 @@ class Numbers(Setting):
     def parse(self, text: str) -> tuple[float, ...]:
         parts = text.strip("[]() ").split(",") if text.strip() or self.default else []
         if len(parts) > self.most:
-            raise InputError(f"{self.id} can hold at most {self.most} numbers.")
-        return tuple(require_number(self.id, _read_number(self.id, part)) for part in parts)
+            raise InputError(f"{self.label} can hold at most {self.most} numbers.")
+        return tuple(require_number(self.label, _read_number(self.label, part)) for part in parts)
 
     def format(self, value: tuple[float, ...]) -> str | None:
         return ",".join(map(number_text, value)) or None
@@ -91,7 +109,7 @@ class Choice(Setting):
     def parse(self, text: str) -> str:
         choice = re.sub(r"[- ]", "_", text.strip().lower())
         if choice not in self.options:
-            raise InputError(f"{self.id} must be one of {', '.join(self.options)}.")
+            raise InputError(f"{self.label} must be one of {', '.join(self.options)}.")
         return choice
 
 
@@ -99,7 +117,7 @@ class Flag(Setting):
     def parse(self, text: str) -> bool:
         word = text.strip().lower()
         if word not in ("1", "true", "yes", "0", "false", "no"):
-            raise InputError(f"{self.id} must be 1 or 0.")
+            raise InputError(f"{self.label} must be 1 or 0.")
         return word in ("1", "true", "yes")
 
     def format(self, value: bool) -> str:
@@ -114,18 +132,31 @@ class Formula(Setting):
 
     def parse(self, text: str) -> str:
         if len(text) > self.LONGEST:
-            raise InputError(f"{self.id} can have at most {self.LONGEST:,} characters.")
+            raise InputError(f"{self.label} can have at most {self.LONGEST:,} characters.")
         return text.replace(self.SPACE, " ")
 
     def format(self, value: str) -> str:
         return value.replace(" ", self.SPACE)
 
 
-class Held(Setting):
-    """Something that stays in one viewer's session, such as an upload."""
+@dataclass(frozen=True)
+class Upload:
+    """A file or pasted text. The same content is the same upload, whatever its name."""
+
+    content: bytes = field(repr=False)
+    name: str = field(default="", compare=False)  # empty for pasted text
+
+
+@dataclass(frozen=True, kw_only=True)
+class File(Setting):
+    """An `Upload`. It stays in one viewer's session, and is never in a link."""
+
+    example: str = ""  # of what can be pasted
+
+    fits_in_link = False
 
     def parse(self, text: str) -> Any:
-        raise InputError(f"A link cannot carry {self.id}.")
+        raise InputError("A link cannot carry a file.")
 
     def format(self, value: Any) -> None:
         return None
@@ -159,11 +190,16 @@ def stops_around(id: str, below: float, above: float) -> Callable[[Any], tuple[f
     """Logarithmic stops round the problem's own scale for that setting."""
 
     def stops(settings: Any) -> tuple[float, ...]:
-        usual = min(max(settings.usual[id], 1e-290), 1e290)
-        return log_stops(usual / below, usual * above)
+        centre = min(max(settings.suggested[id], 1e-290), 1e290)
+        return log_stops(centre / below, centre * above)
 
     return stops
 
 
 def whole_stops(low: int, high: int) -> Callable[[Any], tuple[float, ...]]:
     return fixed_stops(*sorted({round(stop) for stop in log_stops(low, high)}))
+
+
+def rounded(value: float) -> float:
+    """To two digits, as a suggested value should be."""
+    return float(f"{value:.2g}")

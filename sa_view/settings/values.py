@@ -1,52 +1,78 @@
 """One frozen value for all the settings."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from sa_engine.core.errors import InputError
-from sa_view.settings.catalogue import PER_METHOD, SETTINGS
-from sa_view.settings.tuning import FALLBACK, usual_values
-
-_DEFAULTS = {id: setting.default for id, setting in SETTINGS.items()}
+from sa_view.kinds.kind import Kind
+from sa_view.settings.catalogue import KINDS, PER_METHOD, PROBLEM, SETTINGS, ids
+from sa_view.settings.suggestions import UNMEASURED, suggested_values
 
 
 class Settings:
-    """Read a setting as `settings.t0` or `settings["t0"]`. `but` makes a changed copy."""
+    """What the viewer entered, and suggested values for the rest.
 
-    def __init__(self, values: Mapping[str, Any] = _DEFAULTS) -> None:
-        self._values = values
-        self._usual: Mapping[str, Any] | None = None
+    Read a setting as `settings.t0` or `settings["t0"]`. `but` makes a changed copy.
+
+    Args:
+        entered: the values that the viewer set, by id.
+        fallback: the suggestions to use if there is no problem to measure, as when a formula is
+            half typed.
+    """
+
+    def __init__(
+        self, entered: Mapping[str, Any] = {}, fallback: Mapping[str, Any] = UNMEASURED
+    ) -> None:
+        self.entered, self._fallback = entered, fallback
+        self.kind: Kind = KINDS[entered.get("problem", PROBLEM.default)]
         self._methods: dict[str, Settings] = {}
 
     def __getitem__(self, id: str) -> Any:
-        return self._values[id]
+        if id in self.entered:
+            return self.entered[id]
+        setting = SETTINGS[id]
+        if setting.suggest is not None:
+            return setting.suggest(self)
+        if setting.shared or id in ids(self.kind.problem_settings):
+            return setting.default
+        return self.suggested.get(id, setting.default)
 
     def __getattr__(self, id: str) -> Any:
         if id not in SETTINGS:
             raise AttributeError(id)
-        return self._values[id]
+        return self[id]
 
     def but(self, **changes: Any) -> "Settings":
-        return Settings({**self._values, **changes})
+        return Settings({**self.entered, **changes}, self._fallback)
+
+    def without(self, *forgotten: str) -> "Settings":
+        """With these back at their suggested values."""
+        kept = {id: value for id, value in self.entered.items() if id not in forgotten}
+        return Settings(kept, self._fallback)
 
     def key(self, ids: Iterable[str]) -> tuple[Any, ...]:
-        return tuple(self._values[id] for id in ids)
+        return tuple(self[id] for id in ids)
 
     @property
-    def usual(self) -> Mapping[str, Any]:
-        """Measured or suggested values for this problem, with its dimension and box side."""
-        if self._usual is None:
-            try:
-                self._usual = usual_values(self)
-            except InputError:  # a formula half typed; the page reports it
-                self._usual = FALLBACK
-        return self._usual
+    def uses_file(self) -> bool:
+        """Whether the problem comes from an upload, which a link cannot carry."""
+        files = (setting for setting in self.kind.problem_settings if not setting.fits_in_link)
+        return any(file.applies(self) and self[file.id] for file in files)
+
+    def could_be_suggested(self, id: str) -> bool:
+        return not SETTINGS[id].shared or SETTINGS[id].suggest is not None
+
+    @cached_property
+    def suggested(self) -> Mapping[str, Any]:
+        """Values that suit this problem, and the measures of it that sliders are laid out by."""
+        try:
+            return suggested_values(self.kind, self.kind.build(self), self.kind.variant(self))
+        except InputError:  # the page reports it
+            return self._fallback
 
     def tuned(self) -> "Settings":
-        """With every setting that depends on the problem at its usual value."""
-        return self.but(
-            **{id: value for id, value in self.usual.items() if id in SETTINGS and id != "dim"}
-        )
+        return self
 
     def of_method(self, letter: str) -> "Settings":
         """The settings as one method of a comparison sees them."""

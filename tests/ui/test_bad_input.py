@@ -9,12 +9,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from sa_engine import InputError
-from sa_engine.tours.files import parse_cities
 from sa_view.scenes.catalogue import work_for
 from sa_view.scenes.stand_in import stand_in_for
 from sa_view.settings.catalogue import SETTINGS, page_ids
 from sa_view.settings.links import PATHS, link_parameters, read_link
-from sa_view.settings.types import Choice, Flag, Formula
+from sa_view.settings.types import Choice, Flag, Formula, Upload
 
 NUMBERS = [
     "0",
@@ -126,11 +125,13 @@ def test_any_text_in_any_widget_loses_no_other_setting(page, monkeypatch):
                 f"fold-{section.label[0].lower() if ': ' in section.label else section.label}"
             ] = True
         app.run()
-        widget = rng.choice([*app.text_input, *app.text_input, *app.selectbox, *app.toggle])
+        widget = rng.choice(
+            [*app.text_input, *app.text_input, *app.text_area, *app.selectbox, *app.toggle]
+        )
         id = widget.key.removesuffix(".typed")
         if id not in SETTINGS or id == "seed":
             continue
-        if widget.type == "text_input":
+        if widget.type.startswith("text"):
             widget.set_value(random_text(rng, id))
         else:
             widget.set_value(rng.choice(list(getattr(SETTINGS[id], "options", [True, False]))))
@@ -155,9 +156,9 @@ def test_any_upload_gives_a_tour_or_a_message():
         text = text[: number.start()] + rng.choice(NUMBERS + JUNK) + text[number.end() :]
         print(repr(text))  # shown only when it fails
         try:
-            cities = parse_cities(text.encode())
             work_for(
-                "salesman", read_link("salesman", {})[0].but(cities="file", file=cities).tuned()
+                "salesman",
+                read_link("salesman", {})[0].but(cities="file", file=Upload(text.encode())),
             ).ready()
             shown += 1
         except InputError as error:
@@ -168,12 +169,12 @@ def test_any_upload_gives_a_tour_or_a_message():
 @pytest.mark.parametrize(
     ("page", "link", "used"),
     [
-        ("playground", {"formula": "sinn(x)"}, "formula = x^2"),
-        ("playground", {"formula": "x^2", "low": "20"}, "low = -10"),
-        ("playground", {"start": "99,0"}, "start = nothing"),
-        ("playground", {"landscape": "rosenbrock", "dim": "1"}, "dim = 2"),
-        ("sampling", {"burn_in": "400000"}, "burn_in = 200"),
-        ("salesman", {"cities": "file"}, "cities = random"),
+        ("playground", {"formula": "sinn(x)"}, "Formula = x^2"),
+        ("playground", {"formula": "x^2", "low": "20"}, "From = -10"),
+        ("playground", {"formula": "ln(x)", "start": "-1"}, "Start = nothing"),
+        ("playground", {"landscape": "rosenbrock", "dim": "1"}, "Dimensions = 2"),
+        ("sampling", {"burn_in": "400000"}, "Burn-in = 200"),
+        ("salesman", {"points": "1,2,3"}, "Cities = Random"),
     ],
 )
 def test_a_link_that_cannot_run_gets_a_stand_in_that_keeps_the_rest(page, link, used):

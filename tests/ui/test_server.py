@@ -85,7 +85,7 @@ def test_the_cache_is_bounded_in_bytes():
 
 
 def test_viewers_with_different_problems_never_share_a_view():
-    from sa_engine.tours.files import parse_cities
+    from sa_view.settings.types import Upload
 
     links = [{"formula": f"(x-{i})^2", "t0": "1", "width": "1"} for i in range(8)]
     with ThreadPoolExecutor(8) as room:
@@ -98,7 +98,7 @@ def test_viewers_with_different_problems_never_share_a_view():
     assert [round(view.recording.result.best_x[0]) for view in views] == list(range(8))
     uploads = [
         read_link("salesman", {})[0].but(
-            cities="file", file=parse_cities(f"0,0\n{i},0", "same name")
+            cities="file", file=Upload(f"0,0\n{i},0".encode(), "same name")
         )
         for i in (1, 2)
     ]

@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from sa_engine.tours.files import parse_cities
 from sa_view.exports.pictures import animated_gif, still_picture
 from sa_view.exports.script import python_script
 from sa_view.exports.steps import step_blocks
 from sa_view.exports.web_page import web_page
 from sa_view.scenes.catalogue import view_for
 from sa_view.settings.links import read_link
+from sa_view.settings.types import Upload
 
 HOSTILE = 'x^2 + sin(5y)  # """ \'); print("escaped") #</script>\\'
 MATRIX = """NAME: </title><script>$x$
@@ -31,7 +31,7 @@ EDGE_WEIGHT_SECTION
 def settings_for(page, file=None, **link):
     settings, notices = read_link(page, link)
     assert notices == []
-    return settings.but(cities="file", file=parse_cities(file)).tuned() if file else settings
+    return settings.but(cities="file", file=Upload(file.encode())) if file else settings
 
 
 RUNS = [

@@ -130,7 +130,7 @@ def test_a_lesson_reads_the_same_however_it_was_saved(saved):
         ("format: 1", "format: 2", "reads format 1"),
         ("explain:", "explian:", "Did you mean “explain:”"),
         ("controls: t0", "controls: heat", "no setting “heat”"),
-        ("t0=10", "t0=-4", "t0 must be"),
+        ("t0=10", "t0=-4", "T0 must be"),
         ("show: /?", "show: /nowhere?", "no page"),
         ("landscape=double_well", "formula=sinn(x)", "sinn"),
         ("guess: Never: it is worse", "because: why", "straight after"),

@@ -6,14 +6,12 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
-from sa_engine.landscapes.gallery import GALLERY
+from sa_view.kinds.landscapes.building import landscape_of
 from sa_view.lessons.reading import read_lesson
 from sa_view.scenes.catalogue import view_for
 from sa_view.scenes.view import PackedView
-from sa_view.settings import tuning
-from sa_view.settings.editing import edited
 from sa_view.settings.links import PATHS, link_parameters, read_link
-from sa_view.settings.problems import landscape_of
+from sa_view.settings.suggestions import suggested_values
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -69,22 +67,19 @@ def test_a_stored_lesson_still_opens_whole():
 @pytest.mark.parametrize("query", ["", "formula=3%20sin(x)%20%2B%20y^2"])
 def test_retuning_the_defaults_never_changes_a_written_link(page, query, monkeypatch):
     _, settings, _ = follow(f"/{PATHS[page]}?{query * (page != 'salesman')}")
-    written = link_parameters(page, settings)
-    usual = tuning.usual_values
+    written, before = link_parameters(page, settings), view_for(page, settings)
 
-    def retuned(settings):
+    def retuned(*problem):
         return {
             id: 0.9 * value if isinstance(value, float) else value
-            for id, value in usual(settings).items()
+            for id, value in suggested_values(*problem).items()
         }
 
-    monkeypatch.setattr("sa_view.settings.values.usual_values", retuned)
+    monkeypatch.setattr("sa_view.settings.values.suggested_values", retuned)
     _, reopened, notices = follow(f"/{PATHS[page]}?{urlencode(written)}")
+    del written["entered"]  # values that are no longer the suggested ones now count as entered
     assert notices == [] and written.items() <= link_parameters(page, reopened).items()
-    assert (
-        PackedView.of(view_for(page, reopened)).scene
-        == PackedView.of(view_for(page, settings)).scene
-    )
+    assert PackedView.of(view_for(page, reopened)).scene == PackedView.of(before).scene
 
 
 @pytest.mark.parametrize(
@@ -118,18 +113,3 @@ def test_a_bad_value_is_named_and_the_others_are_kept(bad):
         bad in notice and f"Using {link_parameters('playground', settings)[name]} instead" in notice
     )
     assert (settings.landscape, settings.t0) == ("rastrigin", 1000)
-
-
-def test_mending_a_links_formula_keeps_its_other_values():
-    _, broken, _ = follow("/?formula=sinn(x)&decay=0.5")
-    mended = edited(broken, broken, {"formula": "sin(x)"})
-    assert (mended.decay, mended.proposal) == (0.5, "cauchy")
-
-
-def test_a_new_formula_keeps_what_the_viewer_set_and_resuggests_the_rest():
-    _, before, _ = follow("/?formula=x^2&decay=0.5")
-    broken = edited(before, before, {"formula": "1e6 x^"})
-    after = edited(broken, before, {"formula": "1e6 x^2"})
-    assert (after.decay, after.t0) == (0.5, pytest.approx(1e6 * before.t0))
-    gallery = edited(after, after, {"landscape": "rastrigin"})
-    assert gallery.decay == GALLERY["rastrigin"].defaults["decay"]

@@ -1,0 +1,1 @@
+"""Functions in a box: from the gallery, or typed."""

@@ -1,0 +1,119 @@
+"""Landscapes as a kind of problem."""
+
+import math
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+
+import sa_engine as sa
+from sa_engine.landscapes.gallery import GALLERY
+from sa_engine.landscapes.proposals import PROPOSALS, Proposal
+from sa_engine.runs.chain import Result
+from sa_view.kinds.kind import Click, Ending, Kind
+from sa_view.kinds.landscapes import settings as declared
+from sa_view.kinds.landscapes.building import landscape_of
+from sa_view.kinds.landscapes.ending import landscape_ending
+from sa_view.kinds.landscapes.picture import LandscapePicture, drawn_axes
+from sa_view.kinds.landscapes.suggestions import suggest_for
+from sa_view.settings.types import Values, number_text
+from sa_view.words import number
+
+
+class Landscapes(Kind[sa.Landscape]):
+    id, label, page = "landscape", "Landscape", "playground"
+    problem_type, picture_type = sa.Landscape, LandscapePicture
+    invitation = (
+        "Simulated annealing looks for the lowest point: while hot, the walker climbs out of "
+        "traps, and as it cools, it settles. Try lowering T0."
+    )
+    problem_settings, run_settings = declared.PROBLEM, declared.RUN
+    move_settings, picture_settings = declared.MOVES, declared.PICTURE
+    step_limit = 5_000_000
+    states_in_csv = True
+
+    def build(self, settings: Values) -> sa.Landscape:
+        return landscape_of(settings)
+
+    def source(self, f: sa.Landscape, settings: Values) -> str:
+        if settings.landscape != "custom":
+            return f"sa.landscape({settings.landscape!r}, dim={f.dim})"
+        bounds = f.bounds[0] if len(set(f.bounds)) == 1 else list(f.bounds)
+        maximise = ", maximise=True" if f.maximise else ""
+        return f"sa.formula({settings.formula!r}, bounds={bounds!r}, dim={f.dim}{maximise})"
+
+    def variant(self, settings: Values) -> Hashable:
+        return settings.landscape
+
+    def proposal(self, settings: Values) -> Proposal:
+        options = {id: settings[id] for id in ("one_at_a_time", "scaling", "fit_box")}
+        return PROPOSALS[settings.proposal](settings.width, **options)
+
+    def start(self, settings: Values) -> tuple[float, ...] | None:
+        fits = settings.start and not _why_start_is_unused(self.build(settings), settings.start)
+        return settings.start if fits else None
+
+    def energy_of(self, value: float, settings: Values) -> float:
+        return self.build(settings).sign * value
+
+    def suggest(self, f: sa.Landscape, variant: Hashable) -> dict[str, Any]:
+        return suggest_for(f, GALLERY.get(str(variant)))
+
+    def implied_by(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        return {"landscape": "custom"} if "formula" in given else {}
+
+    def click(self, click: Click, settings: Values, start: np.ndarray) -> dict[str, Any]:
+        f, start = self.build(settings), start.copy()  # coordinates that are not drawn stay
+        axes = drawn_axes(f, settings)[: f.dim]
+        for axis, value, pixel in zip(axes, click[:2], click[2:], strict=False):
+            start[axis] = round(value, -math.floor(math.log10(abs(pixel))))  # no false precision
+        start = np.clip(start, *np.transpose(f.bounds))
+        if not math.isfinite(f(start)):
+            raise sa.InputError("The function is undefined where you clicked.")
+        return {"start": tuple(start.tolist())}
+
+    def title(self, f: sa.Landscape, settings: Values) -> str:
+        entry = GALLERY.get(settings.landscape)
+        return entry.title if entry else "Formula"
+
+    def equation(self, f: sa.Landscape) -> str:
+        names = ", ".join(f.reading.axis_names)
+        is_short = len(names) <= 7 and names.replace(", ", "").isalpha()
+        arguments = names if is_short else r"\mathbf{x}"
+        return rf"f({arguments}) = {f.reading.latex}"
+
+    def move_name(self, proposal: Proposal) -> str:
+        scaling = {"temperature": ", shrinking with √T", "adaptive": ", adapting"}
+        name = f"{type(proposal).__name__} steps of {number(proposal.width)}"
+        name += scaling.get(proposal.scaling, "")
+        return f"{name}, one coordinate at a time" if proposal.one_at_a_time else name
+
+    def hint(self, f: sa.Landscape, settings: Values) -> str:
+        entry = GALLERY.get(settings.landscape)
+        if entry and entry.control and f.dim <= 3:  # Rosenbrock grows a trap in 4-D
+            return f"{entry.teaches} It is a control: with no traps, annealing gains nothing here."
+        return entry.teaches if entry else ""
+
+    def notes(self, f: sa.Landscape, settings: Values) -> tuple[str, ...]:
+        notes = []
+        if settings.start and (why := _why_start_is_unused(f, settings.start)):
+            start = ", ".join(map(number_text, settings.start))
+            notes.append(f"Start ({start}) {why}, so for now the seed picks the start.")
+        if f.dim > 2 and drawn_axes(f, settings) != (settings.across - 1, settings.up - 1):
+            notes.append(
+                f"Axis across and Axis up must be two different axes from 1 to {f.dim}, "
+                "so for now the first two are drawn."
+            )
+        return tuple(notes)
+
+    def ending(self, f: sa.Landscape, result: Result, settings: Values) -> Ending:
+        return landscape_ending(f, result, settings.suggested["basin"])
+
+
+def _why_start_is_unused(f: sa.Landscape, start: tuple[float, ...]) -> str:
+    """Empty if it fits. One that does not is kept, and is used again when it does."""
+    if len(start) != f.dim:
+        return f"is not a point in {f.dim}-D"
+    if not all(low <= x <= high for x, (low, high) in zip(start, f.bounds, strict=True)):
+        return "is outside the box"
+    return ""

@@ -1,0 +1,171 @@
+"""A landscape, and a walker on it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import sa_engine as sa
+from sa_engine.runs.recording import Frames, Recording
+from sa_view.kinds.picture import Picture, States
+from sa_view.player.scene import (
+    Attempts,
+    Axis,
+    Chart,
+    Columns,
+    Decision,
+    Dot,
+    Field,
+    Line,
+    Mark,
+    Reach,
+    Trail,
+)
+from sa_view.scenes import history
+from sa_view.scenes.terrain import WHOLE, Slice, middle_slice, padded, place_on_chart, terrain
+from sa_view.settings.types import Values
+
+
+class LandscapePicture(Picture[sa.Landscape]):
+    coarse = ("proposed_x", "proposed_y")
+
+    def __init__(self, f: sa.Landscape, settings: Values) -> None:
+        super().__init__(f, settings)
+        self.on_surface = settings.surface and f.dim == 2
+        self.decision = decision_words(f)
+        self.energy_title = "Energy = −f" if f.maximise else "Energy"
+        seen = {1: "", 2: " The maps are seen from above."}.get(
+            f.dim, " The maps are a slice along the first two axes."
+        )
+        self.key = f"● is the walker and ★ its best point so far.{seen}"
+
+    def backdrop(self) -> Chart:
+        chart = terrain(self.problem, middle_slice(self.problem))
+        return replace(
+            chart, title="The landscape" + (", from above" if self.problem.dim > 1 else "")
+        )
+
+    def thumbnail(self) -> Chart:
+        chart = terrain(self.problem, middle_slice(self.problem), "contour", 61)
+        layers = tuple(
+            replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
+            for layer in chart.layers
+        )
+        across, up = chart.x._replace(ticks={}), chart.y._replace(ticks={})
+        return replace(chart, x=across, y=up, layers=layers)
+
+    def marks(self, suffix: str = "") -> tuple[Mark, ...]:
+        x, y = f"x{suffix}", f"y{suffix}"
+        return (
+            Trail(x, y, 40 if self.problem.dim > 1 else 8, colour="walker"),
+            Dot(f"best_{x}", f"best_{y}", "star", 15, colour="best"),
+            Dot(x, y, size=11, colour="walker"),
+        )
+
+    def columns(self, current: States, best: States) -> Columns:
+        places = (*self.place(current), *self.place(best))
+        return dict(zip(("x", "y", "best_x", "best_y"), places, strict=True))
+
+    def place(self, states: States) -> tuple[np.ndarray, np.ndarray]:
+        return place_on_chart(self.problem, *states)
+
+    def run_charts(self, recording: Recording) -> tuple[Chart, ...]:
+        f, cut = self.problem, self._slice(recording)
+        chart = _landscape_chart(recording, f, cut, self.on_surface)
+        return (chart, _coordinates_chart(recording, f, cut)) if f.dim > 2 else (chart,)
+
+    def run_columns(self, recording: Recording, frames: Frames) -> Columns:
+        cut = self._slice(recording)
+        columns = walker_columns(cut, self.on_surface, recording, frames)
+        # A proposal beyond the chart is drawn at its edge, so 16 bits are enough for the rest.
+        chart = terrain(self.problem, cut)
+        for name, axis in (("proposed_x", chart.x), ("proposed_y", chart.y)):
+            columns[name] = columns[name].clip(axis.low, axis.high)
+        return columns
+
+    def _slice(self, recording: Recording) -> Slice:
+        f = self.problem
+        if f.dim <= 2:
+            return WHOLE
+        through = f.minima[0] if f.minima else tuple(recording.result.best_x.tolist())
+        return Slice(*drawn_axes(f, self.settings), through)
+
+
+def drawn_axes(f: sa.Landscape, settings: Values) -> tuple[int, int]:
+    """Counted from 0: those that the viewer chose, if the landscape has them."""
+    across, up = settings.across - 1, settings.up - 1
+    return (across, up) if f.dim > 2 and across != up and max(across, up) < f.dim else (0, 1)
+
+
+def decision_words(f: sa.Landscape) -> Decision:
+    return Decision("energy", "worse", "better") if f.maximise else Decision()
+
+
+def walker_columns(cut: Slice, with_height: bool, recording: Recording, frames: Frames) -> Columns:
+    f, rows = recording.setup.problem, frames.rows
+    assert isinstance(f, sa.Landscape)
+    columns = history.decision_columns(recording, frames)
+    # In 1-D, a proposal with no energy is drawn level with the walker.
+    proposed = history.with_start(frames, recording.start_energy, rows.proposed_energy)
+    proposed_height = np.where(np.isfinite(proposed), proposed, columns["energy"])
+    for name, points, energy in (
+        ("", rows.x, columns["energy"]),
+        ("best_", rows.best_x, columns["best_energy"]),
+        ("proposed_", rows.proposed, proposed_height),
+    ):
+        points = history.with_start(frames, recording.start, points)
+        columns[f"{name}x"], columns[f"{name}y"] = place_on_chart(f, points, energy, cut)
+    if with_height:
+        columns["z"] = f.sign * columns["energy"]
+    return columns
+
+
+def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
+    f, proposal = recording.setup.problem, recording.setup.proposal
+    assert isinstance(f, sa.Landscape)
+    widths = proposal.widths(np.array(f.bounds))
+    outline = "box" if isinstance(proposal, sa.Uniform) else "ellipse"
+    if f.dim == 1 or proposal.one_at_a_time:
+        outline = "cross"
+    reach = (float(widths[cut.across]), float(widths[cut.up]) if f.dim > 1 else 0.0)
+    return (
+        Trail("x", "y", 120 if f.dim > 1 else 25, colour="walker"),
+        Reach("x", "y", reach, outline),
+        Dot("best_x", "best_y", "star", 17, colour="best", name="best"),
+        Attempts("proposed_x", "proposed_y", origin=("x", "y")),
+        Dot("x", "y", size=13, colour="walker", name="walker"),
+    )
+
+
+def _landscape_chart(recording: Recording, f: sa.Landscape, cut: Slice, on_surface: bool) -> Chart:
+    if on_surface:
+        chart = terrain(f, cut, "surface", 61)
+        path = Trail("x", "y", 150, "z", colour="walker", name="path")
+        return replace(chart, title="Drag to turn", layers=chart.layers[:1], marks=(path,))
+    chart = replace(
+        terrain(f, cut),
+        marks=walker_marks(recording, cut),
+        on_click="Click the landscape to set the start.",
+    )
+    if f.dim <= 2:
+        return replace(chart, title="")
+    held = "the minimum" if f.minima else "the best point"
+    return replace(chart, title=f"A slice of {f.dim}-D through {held}")
+
+
+def _coordinates_chart(recording: Recording, f: sa.Landscape, cut: Slice) -> Chart:
+    frames = recording.frames
+    count = min(200, 6000 // f.dim)
+    rows = np.unique(np.linspace(0, len(frames.step) - 1, count).astype(np.int64))
+    time, x = frames.time[rows], frames.rows.x[rows]
+    # One line with gaps draws far faster than a line for each coordinate.
+    others = np.delete(np.vstack([x, np.full(f.dim, np.nan)]), [cut.across, cut.up], axis=1)
+    times = np.tile(np.append(time, time[-1]), f.dim - 2)
+    names = f.reading.axis_names
+    layers = (
+        Line(times, others.T.ravel(), 1, opacity=0.4, colour="muted", name="the others"),
+        Line(time, x[:, cut.across], 1.5, colour="walker", name=names[cut.across]),
+        Line(time, x[:, cut.up], 1.5, "dot", colour="exact", name=names[cut.up]),
+    )
+    axis = Axis("", *padded(np.min(f.bounds), np.max(f.bounds)))
+    epochs = history.epoch_axis(recording, "epoch")
+    return Chart("coordinates", "Every coordinate", epochs, axis, layers, reveal="time")

@@ -1,0 +1,75 @@
+"""The settings of a landscape and of the steps on it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sa_engine.formulas.reading import MAX_DIM
+from sa_engine.landscapes.gallery import GALLERY
+from sa_engine.landscapes.proposals import PROPOSALS
+from sa_view.kinds.landscapes.building import stated_in_formula
+from sa_view.settings.types import (
+    Choice,
+    Flag,
+    Formula,
+    Number,
+    Numbers,
+    Values,
+    stops_around,
+    when,
+)
+
+_typed = when("landscape", "custom")
+
+
+def _as_stated(id: str, otherwise: Any) -> Callable[[Values], Any]:
+    """A formula can say what its box is, or that it is to be maximised."""
+    return lambda settings: stated_in_formula(settings.formula).get(id, otherwise)
+
+
+def _has_more_axes(settings: Values) -> bool:
+    return settings.suggested["dim"] > 2
+
+
+# fmt: off
+PROBLEM = (
+    Choice("landscape", "Landscape", "The function to minimise. Its value is called the energy.",
+           "ackley", shared=True, options={"custom": "Your own formula"}
+           | {id: entry.title for id, entry in GALLERY.items()}),
+    Formula("formula", "Formula", "Type maths, or paste Python, MATLAB, R or LaTeX. For more "
+            "dimensions use y and z, or x1, x2, …, or a sum such as sum(x^2).",
+            "x^2 + 4 sin(2x)", applies=_typed, shared=True),
+    Numbers("low", "From", "The lower edge, of all axes or each.", (-10.0,), applies=_typed,
+            shared=True, suggest=_as_stated("low", (-10.0,))),
+    Numbers("high", "To", "The upper edge, of all axes or each.", (10.0,), applies=_typed,
+            shared=True, suggest=_as_stated("high", (10.0,))),
+    Flag("maximise", "Maximise", "Look for the highest point: the energy is −f.", False,
+         applies=_typed, shared=True, suggest=_as_stated("maximise", False)),
+    Number("dim", "Dimensions", "How many coordinates a point has.", 2, low=1, high=MAX_DIM,
+           whole=True),
+)
+
+RUN = (
+    Numbers("start", "Start", "The walker's first coordinates. If empty, the seed picks them.", ()),
+)
+
+MOVES = (
+    Number("width", "Step width", "How far a proposed move reaches, in the units of x.", 0.25,
+           above=0, high=1e155, stops=stops_around("side", 2000, 1)),
+    Choice("proposal", "Step shape", "Cauchy steps are mostly short, with rare long jumps.",
+           "gaussian", options={id: id.title() for id in PROPOSALS}),
+    Flag("one_at_a_time", "One coordinate at a time", "Each step moves along one random axis.",
+         False),
+    Choice("scaling", "Width over the run", "Narrower steps suit a colder walker.", "fixed",
+           options={"fixed": "Fixed", "temperature": "Shrinks with √T", "adaptive": "Adapts"}),
+    Flag("fit_box", "Fit steps to the box", "Shorter sides of the box get narrower steps.", False),
+)
+
+PICTURE = (
+    Flag("surface", "3-D surface", "Draw a 2-D landscape as a surface that you can turn.", False,
+         shared=True),
+    Number("across", "Axis across", "The coordinate drawn from left to right.", 1, low=1,
+           high=MAX_DIM, whole=True, applies=_has_more_axes),
+    Number("up", "Axis up", "The coordinate drawn from bottom to top.", 2, low=1, high=MAX_DIM,
+           whole=True, applies=_has_more_axes),
+)
+# fmt: on

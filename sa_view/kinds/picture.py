@@ -1,0 +1,79 @@
+"""What the app asks of a kind's picture."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from sa_engine.core.walker import Problem
+from sa_engine.runs.recording import Frames, Recording
+from sa_view.player.scene import Chart, Columns, Decision, Mark, Readout
+from sa_view.scenes.history import with_start
+from sa_view.settings.types import Values
+
+P = TypeVar("P", bound=Problem)
+
+
+class States(NamedTuple):
+    """A state and its energy for each frame."""
+
+    x: np.ndarray
+    energy: np.ndarray
+
+
+class Picture(ABC, Generic[P]):
+    """A picture needs a `backdrop`, `marks` and their `columns`. It can add more for one run."""
+
+    decision = Decision()  # the words of the decision panel
+    energy_title = "Energy"
+    key = ""  # a sentence that explains the marks, where several walkers are drawn side by side
+    coarse: tuple[str, ...] = ()  # columns that are only drawn, so 16 bits will do
+    readouts: tuple[Readout, ...] = ()
+    cost = 0.0  # the work of drawing one run, in simple steps, if it is large
+
+    def __init__(self, problem: P, settings: Values) -> None:
+        self.problem, self.settings = problem, settings
+
+    @abstractmethod
+    def backdrop(self) -> Chart:
+        """The problem with nothing running on it."""
+
+    @abstractmethod
+    def marks(self, suffix: str = "") -> tuple[Mark, ...]:
+        """What moves over the backdrop. `suffix` ends the name of each column that they read."""
+
+    @abstractmethod
+    def columns(self, current: States, best: States) -> Columns:
+        """What the marks need in order to show these states."""
+
+    def thumbnail(self) -> Chart:
+        """The backdrop, to draw small and several times over."""
+        return self.backdrop()
+
+    def place(self, states: States) -> tuple[np.ndarray, np.ndarray] | None:
+        """Where states lie on the backdrop, if a state is a point on it."""
+        return None
+
+    def run_charts(self, recording: Recording) -> tuple[Chart, ...]:
+        """The picture of one run, then any more charts that only this kind has."""
+        return (replace(self.backdrop(), marks=self.marks()),)
+
+    def run_columns(self, recording: Recording, frames: Frames) -> Columns:
+        """What those charts need for these frames of the run."""
+        rows = frames.rows
+        current = states_from_start(recording, frames, rows.x, rows.energy)
+        best = states_from_start(recording, frames, rows.best_x, rows.best_energy)
+        return self.columns(current, best)
+
+    def benchmarks(self, halt: np.ndarray) -> dict[str, float]:
+        """Energies to beat, by name."""
+        return {}
+
+
+def states_from_start(
+    recording: Recording, frames: Frames, x: np.ndarray, energy: np.ndarray
+) -> States:
+    """These states, after the run's start if the frames begin with its first step."""
+    start, start_energy = recording.start, recording.start_energy
+    return States(with_start(frames, start, x), with_start(frames, start_energy, energy))

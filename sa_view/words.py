@@ -1,0 +1,34 @@
+"""Numbers as they read in a sentence."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+
+def number(value: float, digits: int = 3) -> str:
+    if 10**digits <= abs(value) < 1e9:
+        return f"{value:,.0f}".replace("-", "−")
+    text = f"{value + 0.0:.{digits}g}".replace("e+", "e").replace("e0", "e").replace("e-0", "e-")
+    return text.replace("-", "−")
+
+
+def point(x: Sequence[float] | np.ndarray) -> str:
+    shown = [number(value) for value in x[:4]] + ["…"] * (len(x) > 4)
+    return f"x = {shown[0]}" if len(x) == 1 else f"({', '.join(shown)})"
+
+
+def power_of_ten(exponent: float) -> str:
+    """A count too large for a float, from its base-10 logarithm."""
+    if exponent < 9:
+        return f"{10**exponent:,.0f}"
+    if exponent < 1e9:
+        return "over 10" + str(int(exponent)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"10^({number(exponent)})" if math.isfinite(exponent) else "over 10^(1e300)"
+
+
+def resolving(value: float, scale: float) -> str:
+    """With enough digits to show a change of a hundred-thousandth of `scale`."""
+    if not (0 < abs(value) < math.inf and 0 < scale < math.inf):
+        return number(value)
+    return number(value, int(np.clip(5 + math.log10(abs(value)) - math.log10(scale) + 1, 4, 17)))
