@@ -1,6 +1,6 @@
 """Several methods on one problem, over many seeds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,27 +8,43 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.percent import percent
+from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
 from sa_engine.custom.problems import as_problem
-from sa_engine.experiments.dual_annealing import DualAnnealing, DualAnnealingBatch
-from sa_engine.experiments.experiment import Experiment, Task
-from sa_engine.experiments.success import (
-    SEARCH_STEPS,
-    Rate,
-    Success,
-    known_minimum,
-    search_minimum,
+from sa_engine.experiments.dual_annealing import DualAnnealing
+from sa_engine.experiments.experiment import LIBRARY_MEMORY_LIMIT, Experiment, Task
+from sa_engine.experiments.minimum import Minimum
+from sa_engine.experiments.success import Rate, Success
+from sa_engine.experiments.trials import (
+    OFTEN,
+    RUN_BYTES,
+    Trials,
+    joined,
+    parts_of,
+    run_cost,
+    run_trials,
+    working_bytes,
 )
-from sa_engine.runs.many import MAX_RUNS, Batch, Runs
+from sa_engine.methods.timetable import Timetable
+from sa_engine.runs.chain import Setup
+from sa_engine.runs.many import MAX_RUNS, Runs
 from sa_engine.runs.single import STEP_LIMIT, set_up
 
 _CURVE_POINTS = 48
-RUN_COST = 1000  # a run's bookkeeping and memory, in steps
+_CURVE_RUNS = 2000  # plenty for a median and quartiles
+
+Method = Timetable | tuple[Timetable, Any]  # a schedule or rival, alone or with its proposal
 
 
 class Standing(NamedTuple):
+    """How one method did."""
+
     runs: Runs
-    passed: np.ndarray
+    passed: np.ndarray  # by run
+    ended_hot: np.ndarray  # by run: it failed, and had not frozen when it ended
+    curve_steps: np.ndarray
+    curves: np.ndarray  # the best energy at each of those steps, with a row a run up to 2,000
 
     @property
     def rate(self) -> Rate:
@@ -59,11 +75,16 @@ class Comparison:
                     "best_q75": quartiles[2],
                     "steps": float(runs.steps.mean()),
                     "evaluations": float(runs.evaluations.mean()),
+                    "ended_hot": float(standing.ended_hot.mean()),
                 }
             )
         return rows
 
     def verdict(self) -> str:
+        """Who leads, whether chance could explain it, and whose runs ended hot."""
+        return f"{self.ranking()} {self.heat_warning()}".strip()
+
+    def ranking(self) -> str:
         rates = {name: standing.rate for name, standing in self.standings.items()}
         leader = max(rates, key=lambda name: rates[name].value)
         if not rates[leader].successes:
@@ -73,90 +94,130 @@ class Comparison:
         level = [name for name in others if name not in beaten]
 
         def listed(names: list[str]) -> str:
-            return " and ".join(f"{name} ({rates[name].value:.0%})" for name in names)
+            return " and ".join(f"{name} ({percent(rates[name].value)})" for name in names)
 
-        words = f"{leader} succeeds in {rates[leader].value:.0%} of runs."
+        words = f"{leader} succeeds in {percent(rates[leader].value)} of runs."
         if beaten:
             words += f" Its lead over {listed(beaten)} is larger than the noise."
         if level:
             words += f" The difference from {listed(level)} is within the noise."
         return words
 
+    def heat_warning(self) -> str:
+        """Empty unless some method often failed because it had not finished cooling."""
+        shares = {name: standing.ended_hot.mean() for name, standing in self.standings.items()}
+        hot = [f"{percent(s)} of the runs of {name}" for name, s in shares.items() if s >= OFTEN]
+        if not hot:
+            return ""
+        return f"{' and '.join(hot)} failed while still hot. Cool to a lower final temperature."
+
 
 class ComparisonExperiment(Experiment[Comparison]):
-    to_lower = "the runs, or the steps of each (epochs, L or growth)"
+    """`compare`, as tasks. Only the first `states` runs of a method keep their states."""
+
+    to_lower = "the runs of each method, or their budget of steps"
 
     def __init__(
         self,
-        problem: Any,
-        methods: Mapping[str, Any],
+        setups: Mapping[str, Setup],
         runs: int,
         success: Success,
         seed: int | None,
-        start: Any = None,
+        minimum: float | None = None,
+        states: int = MAX_RUNS,
     ) -> None:
-        if not methods:
+        if not setups:
             raise InputError("Give at least one method to compare.")
-        self.problem, self.success = as_problem(problem), success
-        success.require_measurable(self.problem)
+        problem = next(iter(setups.values())).problem
+        success.require_measurable(problem)
+        self.setups, self.success, self.states = setups, success, states
         self.runs = require_count("runs", runs, at_most=MAX_RUNS)
         self.seed = checked_seed(seed)
-        self.setups = {}
-        self.cost = SEARCH_STEPS * self.problem.step_cost(None)
-        for name, method in methods.items():
-            schedule, proposal = method if isinstance(method, tuple) else (method, None)
-            setup = self.setups[name] = set_up(self.problem, schedule, proposal, start, None)
-            if isinstance(schedule, DualAnnealing):
-                self.cost += schedule.cost(self.problem, self.runs)
-            else:
-                self.cost += self.runs * (setup.cost + RUN_COST)
+        self.minimum = Minimum(problem, minimum)
+        self.cost = self.minimum.cost + sum(self._runs_of(s) * run_cost(s) for s in setups.values())
+        kept = self.runs * RUN_BYTES + min(self.runs, _CURVE_RUNS) * _CURVE_POINTS * 16
+        kept += min(self.runs, states) * 4 * problem.state_bytes
+        self.memory = len(setups) * kept + max(map(working_bytes, setups.values()))
+
+    def _runs_of(self, setup: Setup) -> int:
+        method = setup.schedule
+        return min(self.runs, method.runs) if isinstance(method, DualAnnealing) else self.runs
 
     def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
         # Each method has its own seeds, so their rates are independent, as the verdict assumes.
         seeds = seeds_from(self.seed, self.runs * len(self.setups)).reshape(self.runs, -1).T.copy()
-        self.batches: dict[str, Batch] = {}
+        self._parts: dict[str, dict[int, Trials]] = {name: {} for name in self.setups}
+        tasks: list[Task] = [partial(self.minimum.search, halt)]
         for (name, setup), own_seeds in zip(self.setups.items(), seeds, strict=True):
-            marks = np.geomspace(1, setup.schedule.total_steps, _CURVE_POINTS)
-            kind = DualAnnealingBatch if isinstance(setup.schedule, DualAnnealing) else Batch
-            steps = np.unique(np.rint(marks)).astype(np.int64)
-            self.batches[name] = kind(setup, own_seeds, steps, False, halt)
-        yield [
-            self._search,
-            *(
-                partial(batch.work, runs)
-                for batch in self.batches.values()
-                for runs in batch.tasks()
-            ),
-        ]
+            parts = parts_of(setup, self._runs_of(setup), _CURVE_POINTS)
+            tasks += [partial(self._run_part, name, own_seeds, part, halt) for part in parts]
+        yield tasks
 
-    def _search(self) -> None:
-        self.minimum = search_minimum(self.problem)
+    def _run_part(self, name: str, seeds: np.ndarray, part: range, halt: np.ndarray) -> None:
+        if not halt[0]:
+            self._parts[name][part.start] = run_trials(
+                self.setups[name],
+                seeds[part.start : part.stop],
+                self.success,
+                halt,
+                states=max(0, self.states - part.start),
+                curves=max(0, _CURVE_RUNS - part.start),
+                curve_steps=_curve_steps(self.setups[name]),
+            )
 
     def outcome(self) -> Comparison:
-        results = {name: batch.result() for name, batch in self.batches.items()}
-        known = known_minimum(self.problem) is not None
-        found = min(float(runs.best_energy.min()) for runs in results.values())
-        minimum = self.minimum if known else min(self.minimum, found)
+        results = {
+            name: joined([parts[first] for first in sorted(parts)])
+            for name, parts in self._parts.items()
+        }
+        lowest = min(float(trials.runs.best_energy.min()) for trials in results.values())
+        minimum, source = self.minimum.given(lowest)
         standings = {
             name: Standing(
-                runs, self.success.passed(self.success.scores(self.problem, runs), minimum)
+                trials.runs,
+                *trials.judged(self.success, minimum),
+                _curve_steps(trials.setup),
+                trials.curves,
             )
-            for name, runs in results.items()
+            for name, trials in results.items()
         }
-        return Comparison(standings, self.success.describe(minimum, known), minimum)
+        return Comparison(standings, self.success.describe(minimum, source), minimum)
+
+
+def _curve_steps(setup: Setup) -> np.ndarray:
+    marks = np.geomspace(1, setup.schedule.total_steps, _CURVE_POINTS)
+    return np.unique(np.rint(marks)).astype(np.int64)
 
 
 def compare(
-    problem: Any,
-    methods: Mapping[str, Any],
+    problem: Problem | Callable[[np.ndarray], float],
+    methods: Mapping[str, Method],
     *,
     runs: int = 200,
     success: Success = Success(),  # noqa: B008 (it is frozen)
+    minimum: float | None = None,
     start: Any = None,
     seed: int | None = None,
+    bounds: Any = None,
     workers: int | None = None,
 ) -> Comparison:
-    """`methods` maps a name to a schedule or rival, or to a pair of that and a proposal."""
-    experiment = ComparisonExperiment(problem, methods, runs, success, seed, start)
-    experiment.require_affordable(STEP_LIMIT)
-    return experiment.run(1 if experiment.problem.runs_python else workers)
+    """Run each method many times, and say how often it succeeds.
+
+    Args:
+        problem: What to minimise: any problem, or a Python function with `bounds`.
+        methods: For each name, a schedule or rival, or a pair of that and a proposal.
+        runs: How many runs each method makes.
+        success: What counts as reaching the minimum.
+        minimum: The lowest energy, if you know it and the problem does not.
+        start: The first state of every run. By default each run draws its own.
+        seed: The same seed gives the same result, with any number of workers.
+        bounds: A (low, high) pair for each axis of a Python function.
+        workers: How many threads to use. By default there is one for each core.
+    """
+    problem, setups = as_problem(problem, bounds, start), {}
+    for name, method in methods.items():
+        schedule, proposal = method if isinstance(method, tuple) else (method, None)
+        setups[name] = set_up(problem, schedule, proposal, start, None)
+    experiment = ComparisonExperiment(setups, runs, success, seed, minimum)
+    experiment.require_affordable(STEP_LIMIT, LIBRARY_MEMORY_LIMIT)
+    return experiment.run(1 if problem.runs_python else workers)

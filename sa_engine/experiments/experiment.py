@@ -15,6 +15,7 @@ Outcome = TypeVar("Outcome")
 Task = Callable[[], object]
 
 MEMORY_LIMIT = 250e6  # bytes, for one viewer's work on a shared server
+LIBRARY_MEMORY_LIMIT = 4e9
 
 
 class Experiment(Generic[Outcome]):
@@ -55,6 +56,8 @@ class Experiment(Generic[Outcome]):
                 for tasks in self.stages(halt):
                     spread = pool.map if len(tasks) > 1 and workers > 1 else map
                     list(spread(lambda task: task(), tasks))
+                    if halt[0]:  # Ctrl-C arrived in a user's function; half a result would mislead
+                        raise KeyboardInterrupt
             finally:
                 halt[0] = True  # after Ctrl-C or an error, do not wait for the rest
         return self.outcome()

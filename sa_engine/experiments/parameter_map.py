@@ -1,35 +1,53 @@
 """Success over one or two settings, worked out coarsely first."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.percent import percent
+from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
-from sa_engine.experiments.comparison import RUN_COST
-from sa_engine.experiments.experiment import Experiment, Task
-from sa_engine.experiments.success import Rate, Success, known_minimum, search_minimum
+from sa_engine.experiments.experiment import LIBRARY_MEMORY_LIMIT, Experiment, Task
+from sa_engine.experiments.minimum import Minimum
+from sa_engine.experiments.success import Rate, Success
+from sa_engine.experiments.trials import (
+    EPOCH_COST,
+    OFTEN,
+    RUN_BYTES,
+    joined,
+    parts_of,
+    run_cost,
+    run_trials,
+    still_hot,
+    working_bytes,
+)
 from sa_engine.landscapes.proposals import Proposal
-from sa_engine.methods.budget import fit_epochs, fit_length
+from sa_engine.methods.budget import cool_to, fit_epochs, fit_length
 from sa_engine.methods.schedule import Schedule
 from sa_engine.runs.chain import Setup
-from sa_engine.runs.many import MAX_RUNS, Batch
+from sa_engine.runs.many import MAX_RUNS
 from sa_engine.runs.single import STEP_LIMIT, set_up
 
 PARAMETERS = ("t0", "decay", "length", "growth", "width")
 _CONFIRMING_RUNS = 4  # times the runs of a cell
-_EPOCH_COST = 3  # laying out one epoch, in steps
+_CELL_COST = 20_000  # setting one up, in steps
+_MOST_EPOCHS_TO_PRICE = 500_000  # pricing must be quick
 
-Place = tuple[int, ...]
+Place = tuple[int, ...]  # a cell's index along each axis
+Axes = Mapping[str, Sequence[float] | np.ndarray]
 
 
 class Cell(NamedTuple):
     steps: int
     scores: np.ndarray
+    climbs: np.ndarray
+    last_energies: np.ndarray
     median_best: float
     lowest: float
     typical_seed: int  # of the run whose best energy is the median
@@ -37,44 +55,107 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class ParameterMap:
-    """Arrays have an axis per parameter. Until `done`, a cell borrows its nearest neighbour's."""
+    """Arrays have an axis per parameter.
+
+    In a preview, a cell that is not `done` borrows its nearest neighbour's values, for drawing.
+    """
 
     axes: dict[str, np.ndarray]
     success: np.ndarray
     median_best: np.ndarray
+    ended_hot: np.ndarray  # the share of runs that failed and had not frozen when they ended
     steps: np.ndarray
     typical_seed: np.ndarray
     done: np.ndarray
     runs: int
-    best: Place
     confirmed: Rate | None  # the best cell on fresh seeds: the winner of many was partly lucky
     definition: str
 
+    @property
+    def leaders(self) -> list[Place]:
+        """The cells that share the highest success rate, unless that is 0."""
+        top = self.done & (self.success == self.success.max()) & (self.success > 0)
+        return [tuple(place) for place in np.argwhere(top).tolist()]
+
+    @property
+    def best(self) -> Place | None:
+        """The one cell that succeeded most often. None when several tie, or none succeeded."""
+        leaders = self.leaders
+        return leaders[0] if len(leaders) == 1 else None
+
+    def rate(self, place: Place) -> Rate:
+        return Rate(round(self.success[place] * self.runs), self.runs)
+
+    def values_at(self, place: Place) -> dict[str, float]:
+        return _values_at(self.axes, place)
+
     def table(self) -> list[dict[str, Any]]:
+        """A row for each cell that has been run."""
         rows = []
-        for place in np.ndindex(self.done.shape):
-            low, high = Rate(round(self.success[place] * self.runs), self.runs).interval
+        for place in map(tuple, np.argwhere(self.done)):
+            low, high = self.rate(place).interval
             rows.append(
-                {name: float(self.axes[name][i]) for name, i in zip(self.axes, place, strict=True)}
+                self.values_at(place)
                 | {"success": float(self.success[place]), "success_low": low, "success_high": high}
                 | {"median_best": float(self.median_best[place]), "steps": int(self.steps[place])}
                 | {"runs": self.runs, "typical_seed": int(self.typical_seed[place])}
+                | {"ended_hot": float(self.ended_hot[place])}
             )
         return rows
 
+    def verdict(self, labels: Mapping[str, str] | None = None) -> str:
+        """Which cell is best, if any, and how many ended hot. `labels` rename the parameters."""
+        return f"{self.ranking(labels)} {self.heat_warning()}".strip()
+
+    def ranking(self, labels: Mapping[str, str] | None = None) -> str:
+        leaders = self.leaders
+        if not leaders:
+            return "No run in any cell succeeded. Compare their best energies, or ask for less."
+        top = self.rate(leaders[0])
+        if len(leaders) > 1:
+            return f"{len(leaders):,} cells tie at {percent(top.value)}, so none is the best."
+        values = self.values_at(leaders[0]).items()
+        where = ", ".join(f"{(labels or {}).get(name, name)} {value:g}" for name, value in values)
+        words = f"The best cell is {where}, with {percent(top.value)}."
+        places = map(tuple, np.argwhere(self.done))
+        if close := sum(not top.clearly_above(self.rate(place)) for place in places) - 1:
+            others = "1 other is" if close == 1 else f"{close:,} others are"
+            words += f" {others} within the noise of it."
+        if self.confirmed:
+            words += f" On {self.confirmed.runs:,} fresh seeds it scored {self.confirmed}."
+        return words
+
+    @property
+    def hot_cells(self) -> np.ndarray:
+        """Where runs often failed because they had not finished cooling."""
+        return self.done & (self.ended_hot >= OFTEN)
+
+    def heat_warning(self) -> str:
+        if not (count := self.hot_cells.sum()):
+            return ""
+        return f"In {count:,} of {self.done.sum():,} cells, many runs failed while still hot."
+
+
+def _values_at(axes: Mapping[str, np.ndarray], place: Place) -> dict[str, float]:
+    return {name: float(axes[name][i]) for name, i in zip(axes, place, strict=True)}
+
 
 class MapExperiment(Experiment[ParameterMap]):
+    """`parameter_map`, as tasks."""
+
     to_lower = "the cells, the runs in each, or the steps of a run (epochs, L or growth)"
     has_preview = True
 
     def __init__(
         self,
         base: Setup,
-        axes: Mapping[str, Sequence[float] | np.ndarray],
+        axes: Axes,
         runs: int,
         equal: str,
         success: Success,
         seed: int | None,
+        minimum: float | None = None,
+        final_temperature: float | None = None,
     ) -> None:
         if not 1 <= len(axes) <= 2 or not set(axes) <= set(PARAMETERS):
             raise InputError(f"Vary one or two of {', '.join(PARAMETERS)}.")
@@ -84,39 +165,47 @@ class MapExperiment(Experiment[ParameterMap]):
             raise InputError(f"equal must be budget or epochs, not {equal!r}.")
         if not isinstance(base.schedule, Schedule):
             raise InputError("A parameter map varies a Schedule.")
+        if final_temperature is not None and equal == "budget" and "length" in axes:
+            raise InputError(
+                "Equal budgets and the same final T together decide L, so L cannot be varied too."
+            )
         success.require_measurable(base.problem)
         self.base, self.equal, self.success = base, equal, success
+        self.final_temperature = final_temperature
         self.axes = {name: np.array(values, np.float64).ravel() for name, values in axes.items()}
         self.shape = tuple(map(len, self.axes.values()))
         require_count("the number of cells", math.prod(self.shape), at_most=10_000)
         self.runs = require_count("runs", runs, at_most=MAX_RUNS)
         self.seed = checked_seed(seed)
         self.cells: dict[Place, Cell] = {}
-        self.minimum: float | None = None
+        self.minimum = Minimum(base.problem, minimum)
         self.confirming: np.ndarray | None = None
-        self.cost = self._price()
+        self._price()
 
-    def _price(self) -> float:
-        # Pricing must be quick, so very long schedules are all priced as the dearest cell.
-        base, places = self.base, list(np.ndindex(self.shape))
-        layout = _EPOCH_COST * len(base.schedule.all_epochs.ends)
-        if self.equal == "budget" or layout > 10_000 or not {"length", "growth"} & set(self.axes):
-            dearest = tuple(int(values.argmax()) for values in self.axes.values())
-            costs = [(base if self.equal == "budget" else self.setup_at(dearest)).cost] * len(
-                places
-            )
+    def _price(self) -> None:
+        cells = math.prod(self.shape)
+        # Steps and epochs rise or fall steadily along each axis, so the dearest cell is a corner.
+        ends = ({int(values.argmin()), int(values.argmax())} for values in self.axes.values())
+        corners = [self.setup_at(place) for place in product(*ends)]
+        epochs = max(len(corner.schedule.all_epochs.ends) for corner in corners)
+        costs = list(map(run_cost, corners))
+        if min(costs) > 0.9 * max(costs) or cells * epochs > _MOST_EPOCHS_TO_PRICE:
+            costs = [max(costs)] * cells
         else:
-            costs = [self.setup_at(place).cost for place in places]
-        runs = sum(costs) + _CONFIRMING_RUNS * max(costs) + RUN_COST * len(places)
-        return self.runs * runs + layout * len(places)
+            costs = [run_cost(self.setup_at(place)) for place in np.ndindex(self.shape)]
+        self.cost = self.minimum.cost + cells * (_CELL_COST + EPOCH_COST * epochs)
+        self.cost += self.runs * (sum(costs) + _CONFIRMING_RUNS * max(costs))
+        self.memory = self.runs * (24 * cells + 2 * _CONFIRMING_RUNS * RUN_BYTES)
+        self.memory += 2 * max(map(working_bytes, corners))
 
     def setup_at(self, place: Place) -> Setup:
-        values = {name: float(self.axes[name][i]) for name, i in zip(self.axes, place, strict=True)}
-        proposal = self.base.proposal
+        values, proposal = _values_at(self.axes, place), self.base.proposal
         if "width" in values:
             proposal = replace(proposal, width=values.pop("width"))
         schedule: Any = self.base.schedule
         budget, schedule = schedule.total_steps, replace(schedule, **values)
+        if self.final_temperature is not None:
+            schedule = cool_to(schedule, self.final_temperature, keep_growth="growth" in values)
         if self.equal == "budget":
             schedule = (fit_epochs if "length" in values else fit_length)(schedule, budget)
         return replace(self.base, schedule=schedule, proposal=proposal)
@@ -129,87 +218,114 @@ class MapExperiment(Experiment[ParameterMap]):
                 stride for stride in (1, 2, 4, 8) if all(i % stride == 1 % stride for i in place)
             )
 
+        def fill(place: Place) -> None:
+            if cell := self._run_cell(place, seeds[: self.runs], halt):
+                self.cells[place] = cell
+
+        def confirm(place: Place) -> None:
+            if cell := self._run_cell(place, seeds[self.runs :], halt):
+                self.confirming = cell.scores
+
         places = sorted(np.ndindex(self.shape), key=coarseness, reverse=True)
-        yield [self._search, *(partial(self._fill, p, seeds[: self.runs], halt) for p in places)]
-        if not halt[0]:
-            best = self.outcome().best
-            yield [partial(self._confirm, best, seeds[self.runs :], halt)]
+        yield [partial(self.minimum.search, halt), *(partial(fill, place) for place in places)]
+        if not halt[0] and (best := self.outcome().best):
+            yield [partial(confirm, best)]
 
-    def _search(self) -> None:
-        self.minimum = search_minimum(self.base.problem)
-
-    def _run_cell(self, place: Place, seeds: np.ndarray, halt: np.ndarray) -> Cell:
-        batch = Batch(self.setup_at(place), seeds, halt=halt)
-        batch.work(range(len(seeds)))
-        runs = batch.result()
-        typical = np.argsort(runs.best_energy, kind="stable")[len(runs) // 2]
+    def _run_cell(self, place: Place, seeds: np.ndarray, halt: np.ndarray) -> Cell | None:
+        """None if it was halted, since runs that were cut short say nothing of the cell."""
+        if halt[0]:
+            return None
+        setup = self.setup_at(place)
+        parts = [
+            run_trials(setup, seeds[part.start : part.stop], self.success, halt)
+            for part in parts_of(setup, len(seeds))
+            if not halt[0]
+        ]
+        if halt[0]:
+            return None
+        trials = joined(parts)
+        best_energy = trials.runs.best_energy
+        typical = np.argsort(best_energy, kind="stable")[len(seeds) // 2]
         return Cell(
-            steps=int(batch.plan.ends[-1]),
-            scores=self.success.scores(self.base.problem, runs),
-            median_best=float(runs.best_energy[typical]),
-            lowest=float(runs.best_energy.min()),
+            steps=int(setup.schedule.total_steps),
+            scores=trials.scores,
+            climbs=trials.climbs,
+            last_energies=trials.runs.energy,
+            median_best=float(best_energy[typical]),
+            lowest=float(best_energy.min()),
             typical_seed=int(seeds[typical]),
         )
 
-    def _fill(self, place: Place, seeds: np.ndarray, halt: np.ndarray) -> None:
-        if not halt[0]:
-            self.cells[place] = self._run_cell(place, seeds, halt)
-
-    def _confirm(self, place: Place, seeds: np.ndarray, halt: np.ndarray) -> None:
-        self.confirming = self._run_cell(place, seeds, halt).scores
-
     def preview(self) -> ParameterMap | None:
-        return self.outcome() if self.cells and self.minimum is not None else None
+        return self.outcome() if self.cells and self.minimum.energy is not None else None
 
     def outcome(self) -> ParameterMap:
-        assert self.minimum is not None
         places, cells = zip(*sorted(self.cells.copy().items()), strict=True)
-        known = known_minimum(self.base.problem) is not None
-        minimum = self.minimum if known else min(self.minimum, *(cell.lowest for cell in cells))
-        rates = [self.success.passed(cell.scores, minimum).mean() for cell in cells]
+        minimum, source = self.minimum.given(min(cell.lowest for cell in cells))
+        rates, hot_shares = [], []
+        for cell in cells:
+            passed = self.success.passed(cell.scores, minimum)
+            hot = still_hot(self.base, cell.climbs, cell.last_energies - minimum)
+            rates.append(passed.mean())
+            hot_shares.append((hot & ~passed).mean())
         nearest = np.zeros(self.shape, np.int64)
         done = np.zeros(self.shape, np.bool_)
         finished = np.array(places)
         nearest[tuple(finished.T)], done[tuple(finished.T)] = np.arange(len(places)), True
         for place in np.argwhere(~done):
             nearest[tuple(place)] = np.abs(finished - place).sum(axis=1).argmin()
-        best = max(range(len(cells)), key=lambda i: (rates[i], -cells[i].median_best))
         confirming = self.confirming
         return ParameterMap(
             axes=self.axes,
             success=np.array(rates)[nearest],
             median_best=np.array([cell.median_best for cell in cells])[nearest],
+            ended_hot=np.array(hot_shares)[nearest],
             steps=np.array([cell.steps for cell in cells])[nearest],
             typical_seed=np.array([cell.typical_seed for cell in cells])[nearest],
             done=done,
             runs=self.runs,
-            best=places[best],
             confirmed=None
             if confirming is None
             else Rate.of(self.success.passed(confirming, minimum)),
-            definition=self.success.describe(minimum, known),
+            definition=self.success.describe(minimum, source),
         )
 
 
 def parameter_map(
-    problem: Any,
+    problem: Problem | Callable[[np.ndarray], float],
     schedule: Schedule,
-    axes: Mapping[str, Sequence[float] | np.ndarray],
+    axes: Axes,
     *,
     proposal: Any = None,
     runs: int = 50,
     equal: str = "budget",
+    final_temperature: float | None = None,
     success: Success = Success(),  # noqa: B008 (it is frozen)
+    minimum: float | None = None,
     start: Any = None,
     seed: int | None = None,
+    bounds: Any = None,
     workers: int | None = None,
 ) -> ParameterMap:
-    """Vary one or two of t0, decay, length, growth and width: `axes={"t0": [1, 10, 100]}`.
+    """How often annealing succeeds as one or two of its settings vary.
 
-    With equal="budget" every cell gets the schedule's number of steps: its length is scaled to
-    fit, or its epochs are when length is being varied. With "epochs" nothing is adjusted.
+    Args:
+        problem: What to minimise: any problem, or a Python function with `bounds`.
+        schedule: The settings that do not vary, with any stop rules.
+        axes: Values for one or two of t0, decay, length, growth and width: `{"t0": [1, 10]}`.
+        proposal: How a neighbour is picked. By default it is the problem's own.
+        runs: How many runs each cell makes. All cells use the same seeds.
+        equal: With "budget" every cell gets the schedule's number of steps: its length is scaled
+            to fit, or its epochs are when length varies. With "epochs" neither is.
+        final_temperature: Give each cell as many epochs as it needs to cool to this.
+        success: What counts as reaching the minimum.
+        minimum: The lowest energy, if you know it and the problem does not.
+        start: The first state of every run. By default each run draws its own.
+        seed: The same seed gives the same result, with any number of workers.
+        bounds: A (low, high) pair for each axis of a Python function.
+        workers: How many threads to use. By default there is one for each core.
     """
-    base = set_up(problem, schedule, proposal, start, None)
-    experiment = MapExperiment(base, axes, runs, equal, success, seed)
-    experiment.require_affordable(STEP_LIMIT)
+    base = set_up(problem, schedule, proposal, start, bounds)
+    experiment = MapExperiment(base, axes, runs, equal, success, seed, minimum, final_temperature)
+    experiment.require_affordable(STEP_LIMIT, LIBRARY_MEMORY_LIMIT)
     return experiment.run(1 if base.problem.runs_python else workers)

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sa_engine.core.errors import InputError, require_number
-from sa_engine.core.walker import Problem
+from sa_engine.core.percent import percent
+from sa_engine.core.problem import Problem
 from sa_engine.landscapes.landscape import Landscape
-from sa_engine.runs.many import Runs, run_many
-from sa_engine.runs.suggest import suggest_schedule
-from sa_engine.tours.cities import Cities
+from sa_engine.runs.many import Runs
 
 _Z_95 = 1.959964
 
@@ -36,7 +35,9 @@ class Success:
 
     def require_measurable(self, problem: Problem) -> None:
         if self.measure == "distance" and not getattr(problem, "minima", ()):
-            raise InputError("Distance needs a known minimum. Measure success by energy instead.")
+            raise InputError(
+                "Distance needs the place of a known minimum. Measure success by energy instead."
+            )
 
     def scores(self, problem: Problem, runs: Runs) -> np.ndarray:
         """A number per run, lower being better, for `passed` to judge."""
@@ -54,33 +55,15 @@ class Success:
         margin = self.within * (abs(minimum) / 100 if self.measure == "percent" else 1)
         return scores <= minimum + margin + 1e-12 * abs(minimum)
 
-    def describe(self, minimum: float, known: bool) -> str:
+    def describe(self, minimum: float, source: str) -> str:
+        """The rule as a sentence. `source` says where the minimum came from."""
         if self.measure == "distance":
             goal = f"{self.within:g} of the global minimum on every axis"
         else:
-            source = "the known minimum" if known else "the best value known, found by search"
             unit = "%" if self.measure == "percent" else ""
             goal = f"{self.within:g}{unit} of the energy {minimum:.6g} ({source})"
         which = "best point ever seen" if self.point == "best" else "last point"
         return f"A run succeeds when its {which} is within {goal}."
-
-
-def known_minimum(problem: Problem) -> float | None:
-    if isinstance(problem, Cities):
-        return problem.optimum
-    return problem.minimum if isinstance(problem, Landscape) else None
-
-
-SEARCH_STEPS = 800_000
-
-
-def search_minimum(problem: Problem) -> float:
-    """The known minimum, or else a separate search's best: rivals may all be poor."""
-    known = known_minimum(problem)
-    if known is not None:
-        return known
-    schedule = suggest_schedule(problem, (80_000 if problem.runs_python else SEARCH_STEPS) // 8)
-    return float(run_many(problem, schedule, runs=8, seed=0, workers=1).best_energy.min())
 
 
 class Rate(NamedTuple):
@@ -101,7 +84,9 @@ class Rate(NamedTuple):
         shrink = _Z_95**2 / self.runs
         centre = self.value + shrink / 2
         half = math.sqrt(shrink * (self.value * (1 - self.value) + shrink / 4))
-        return max(0.0, (centre - half) / (1 + shrink)), min(1.0, (centre + half) / (1 + shrink))
+        low, high = (centre - half) / (1 + shrink), (centre + half) / (1 + shrink)
+        # At 0% and 100% that end is exact, but for rounding.
+        return low if self.successes else 0.0, high if self.successes < self.runs else 1.0
 
     def clearly_above(self, other: "Rate") -> bool:
         """Whether Newcombe's 95% interval for the difference lies above zero."""
@@ -110,4 +95,4 @@ class Rate(NamedTuple):
 
     def __str__(self) -> str:
         low, high = self.interval
-        return f"{self.value:.0%} (95% interval {low:.0%} to {high:.0%})"
+        return f"{percent(self.value)} (95% interval {percent(low)} to {percent(high)})"

@@ -31,7 +31,8 @@ def show_results(view: View) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.download_button("Table as CSV", lambda: table_csv(view.table), "anneal-lab.csv", "text/csv",
                         on_click="ignore", icon=":material/download:")  # fmt: skip
-    if view.cells:  # the same as clicking a cell, for those who use a keyboard
+    if view.cells and len(view.table) == np.prod(view.cells.shape):
+        # the same as clicking a cell, for those who use a keyboard
         cells = list(np.ndindex(view.cells.shape))
         names = list(view.table[0])[: len(view.cells.shape)]
         labels = [

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -30,16 +29,12 @@ def success_of(settings: Settings) -> sa.Success:
 
 def many_runs_work(settings: Settings) -> Work:
     setups = method_setups(settings)
-    methods: dict[str, Any] = {name: (s.schedule, s.proposal) for name, s in setups.items()}
+    rivals = dict(setups)
     if settings.scipy and settings.problem == "landscape":
-        methods["SciPy"] = sa.DualAnnealing(settings.budget, _SCIPY_RUNS)
+        scipy = sa.DualAnnealing(settings.budget, _SCIPY_RUNS)
+        rivals["SciPy"] = Setup(problem_of(settings), scipy, None, start_of(settings))
     experiment = ComparisonExperiment(
-        problem_of(settings),
-        methods,
-        settings.runs,
-        success_of(settings),
-        settings.seed,
-        start_of(settings),
+        rivals, settings.runs, success_of(settings), settings.seed, states=_MOST_DOTS
     )
     return Work(experiment, partial(_view, settings, setups))
 
@@ -91,17 +86,13 @@ def _progress_chart(problem: sa.Landscape | sa.Cities, comparison: Comparison) -
     for (name, standing), (colour, dash, _) in zip(
         comparison.standings.items(), SERIES, strict=False
     ):
-        snapshots = standing.runs.snapshots
-        assert snapshots is not None
-        low, median, high = np.quantile(
-            snapshots.best_energy, [0.25, 0.5, 0.75], 0, method="nearest"
-        )
-        layers.insert(0, Band(snapshots.step, low, high, 0.15, colour=colour))
+        low, median, high = np.quantile(standing.curves, [0.25, 0.5, 0.75], 0, method="nearest")
+        layers.insert(0, Band(standing.curve_steps, low, high, 0.15, colour=colour))
         layers.append(
-            Line(snapshots.step, median, 2.2, dash, colour=colour, name=name.split(":")[0])
+            Line(standing.curve_steps, median, 2.2, dash, colour=colour, name=name.split(":")[0])
         )
         curves += [low, high]
-        longest = max(longest, snapshots.step[-1])
+        longest = max(longest, standing.curve_steps[-1])
     across = Axis("evaluations", 1, longest, log=True)
     title = "Best energy: median and middle half"
     return Chart("progress", title, across, best_axis(problem, curves), tuple(layers))
@@ -111,7 +102,7 @@ def _end_charts(
     settings: Settings, problem: sa.Landscape | sa.Cities, comparison: Comparison
 ) -> list[Chart]:
     charts = []
-    for i, (name, (runs, passed)) in enumerate(comparison.standings.items()):
+    for i, (name, (runs, passed, *_)) in enumerate(comparison.standings.items()):
         by_best = settings.judge == "best"
         x, energy = (runs.best_x, runs.best_energy) if by_best else (runs.x, runs.energy)
         if isinstance(problem, sa.Cities):  # tours have no place on a map, so they are ranked
@@ -119,7 +110,7 @@ def _end_charts(
             lengths = Axis("", *padded(comparison.minimum, energy.max()))
             ground = Chart("", "", Axis("runs, shortest first", 0, len(runs) + 1), lengths)
         else:
-            across, up = place_on_chart(problem, x, energy)
+            across, up = place_on_chart(problem, x, energy[: len(x)])
             ground = small_map(settings, problem)
         layers = list(ground.layers)
         for chosen, symbol, colour in ((~passed, "cross", "ink"), (passed, "circle", "walker")):

@@ -56,16 +56,9 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
     by_rate = settings.colour == "success"
     values = result.success if by_rate else result.median_best
     chart = (_heat_map if values.ndim == 2 else _curve)(result, values, by_rate)
-    best = ", ".join(
-        f"{SETTINGS[name].label} {axis[i]:g}"
-        for (name, axis), i in zip(result.axes.items(), result.best, strict=True)
-    )
     words = f"Sharpening: {result.done.sum()} of {result.done.size} cells are done."
-    if result.confirmed:
-        words = (
-            f"The best cell is {best}, with {result.success[result.best]:.0%}. On "
-            f"{result.confirmed.runs:,} fresh seeds it scored {result.confirmed}."
-        )
+    if result.done.all():
+        words = result.verdict({name: SETTINGS[name].label for name in result.axes})
     words += f" {result.definition}"
     low, high = result.steps.min(), result.steps.max()
     facts = (
@@ -81,7 +74,11 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
         facts,
         (unequal,) if high > low else (),
         table=result.table(),
-        cells=Cells(result.done.shape, result.best, partial(_cell_settings, experiment, result)),
+        cells=Cells(
+            result.done.shape,
+            result.best or (0,) * values.ndim,
+            partial(_cell_settings, experiment, result),
+        ),
     )
 
 
@@ -120,7 +117,7 @@ def _heat_map(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
         shades, key = 1 - shades, {1 - shade: label for shade, label in key.items()}
     x, y = (np.arange(size) for size in values.shape)
     cells = Field(x, y, values.T, shades.T, key, "cells", colour="score")
-    best_x, best_y = np.array(result.best)[:, None]
+    best_x, best_y = np.reshape(result.best or (), (2, -1))
     best = Points(best_x, best_y, "star", 18, colour="walker", name="best cell")
     axes = _cell_axis(result, 0), _cell_axis(result, 1)
     return Chart("map", _title(by_rate), *axes, (cells, best), on_click=_ON_CLICK)
@@ -129,7 +126,7 @@ def _heat_map(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
 def _curve(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
     x = np.arange(len(values))
     layers: list[Layer] = [Line(x, values, colour="exact"), Points(x, values, colour="exact")]
-    best = list(result.best)
+    best = list(result.best or ())
     layers.append(Points(x[best], values[best], "star", 18, colour="walker", name="best cell"))
     up = Axis("", *padded(values.min(), values.max()))
     if by_rate:

@@ -8,7 +8,6 @@ import numpy as np
 
 import sa_engine as sa
 from sa_engine.experiments.experiment import SingleTask
-from sa_engine.experiments.success import known_minimum
 from sa_engine.runs.chain import Chain, Result, Setup
 from sa_engine.runs.recorder import Recorder
 from sa_view.player.palette import SERIES
@@ -165,7 +164,7 @@ def _lane_marks(
 
 
 def best_axis(problem: sa.Landscape | sa.Cities, curves: list[np.ndarray]) -> Axis:
-    minimum = known_minimum(problem)
+    minimum = problem.minimum
     lowest = min([curve[-1] for curve in curves] + ([] if minimum is None else [minimum]))
     return Axis("", *padded(lowest, max(curve[0] for curve in curves)))
 
