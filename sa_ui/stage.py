@@ -37,10 +37,18 @@ def show(
     on_click: Callable[..., None] | None = None,
     beside: str = "",
     below: Callable[[View], None] | None = None,
+    inviting: bool = False,
 ) -> None:
-    """`beside` is Markdown."""
+    """Show the view.
+
+    Args:
+        on_click: takes a click on a chart.
+        beside: Markdown to put beside the picture.
+        below: draws more under it.
+        inviting: whether to open with a sentence for a newcomer, where the kind has one.
+    """
     dialog = None if st.context.is_embedded else toolbar.buttons()
-    _stage(on_click, beside, below)
+    _stage(on_click, beside, below, inviting)
     if dialog is not None:
         dialog()
 
@@ -48,7 +56,10 @@ def show(
 @st.fragment(key=session.STAGE)
 @my_turn()
 def _stage(
-    on_click: Callable[..., None] | None, beside: str, below: Callable[[View], None] | None
+    on_click: Callable[..., None] | None,
+    beside: str,
+    below: Callable[[View], None] | None,
+    inviting: bool,
 ) -> None:
     """A slider reruns only this. Every element here is paid for on each move, so they are few."""
     state = session.current()
@@ -63,11 +74,10 @@ def _stage(
         figures = words.container(key="figures")
         words.markdown(beside)
     heading = charts.container(key="heading")
-    ready, settings = view_to_show(heading)
+    ready, settings = view_to_show(heading.container(key="messages"))
     if ready is not None:
         state.shown, view = (state.page, settings), ready.view
-        formula = f" &ensp; ${view.latex}$" if view.latex else ""
-        heading.markdown(f"**{as_text(view.title)}**{formula}")
+        heading.markdown(_headline(view, settings, inviting and not state.presenting))
         with charts if beside else nullcontext():
             _play(ready, settings, on_click)
         for figure in view.figures:
@@ -80,6 +90,12 @@ def _stage(
     if state.waiting:
         with progress:
             watch_job(time.monotonic())
+
+
+def _headline(view: View, settings: Settings, inviting: bool) -> str:
+    formula = f" &ensp; ${view.latex}$" if view.latex else ""
+    invitation = settings.kind.invitation(settings) if inviting else ""
+    return invitation or f"**{as_text(view.title)}**{formula}"
 
 
 def _play(ready: PackedView, settings: Settings, on_click: Callable[..., None] | None) -> None:

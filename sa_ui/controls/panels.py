@@ -1,21 +1,23 @@
 """Groups of controls that several pages share."""
 
 import secrets
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from sa_ui.controls.gallery import gallery_dialog
-from sa_ui.controls.widgets import action, control, folded, pressed
+from sa_ui.controls import landscapes
+from sa_ui.controls.widgets import action, control, folded
 from sa_ui.state import session
-from sa_view.kinds.landscapes.building import has_any_dim, own_copy
 from sa_view.settings.catalogue import SCHEDULE, STEPS, STOPS, ids
 from sa_view.settings.entries import SUGGESTED
 from sa_view.settings.suggestions import TEXTBOOK
 
 ESSENTIALS = ("t0", "decay", "length", "growth", "epochs", "width", "move")
 _TEXTBOOK_HELP = "T0 {t0:g}, decay {decay:g}, L {length:g}, growth {growth:g}, {epochs} epochs."
+
+# A kind's controls are made from its settings, unless it is given a layout of its own here.
+_OWN_PICKERS = {"landscape": landscapes.picker}
+_OWN_OPTIONS = {"landscape": landscapes.options}
 
 
 def controls_area() -> Any:
@@ -29,32 +31,22 @@ def controls_area() -> Any:
 def problem_picker() -> None:
     """The settings that say which problem it is, less those that its kind folds away."""
     kind = session.current().settings.kind
+    in_sight = [id for id in ids(kind.problem_settings) if id not in kind.folded]
     # One box, whatever it holds: a slider that changes place loses a move made meanwhile.
     with st.container():
-        if kind.id == "landscape":
-            _landscape_picker()
-        else:
-            control(*(id for id in ids(kind.problem_settings) if id not in kind.folded))
-
-
-def _landscape_picker() -> None:
-    settings = session.current().settings
-    row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False)
-    control("landscape", place=row)
-    if pressed("Gallery", row):
-        gallery_dialog()
-    if settings.landscape == "custom":
-        control("formula")
-        control("low", "high", place=st.container(horizontal=True, wrap=False))
+        _OWN_PICKERS.get(kind.id, lambda: control(*in_sight))()
 
 
 def problem_options() -> None:
-    settings = session.current().settings
-    if has_any_dim(settings):
-        control("dim")
-    control("start", "maximise")
-    if settings.landscape != "custom":
-        action("Edit this formula", partial(own_copy, settings), icon=":material/edit:")
+    """The rest of the problem's settings."""
+    kind = session.current().settings.kind
+    _OWN_OPTIONS.get(kind.id, lambda: control(*kind.folded))()
+
+
+def problem_fold() -> None:
+    kind = session.current().settings.kind
+    if kind.folded:
+        folded(kind.folded_label, problem_options)
 
 
 def seed_row() -> None:
@@ -70,30 +62,44 @@ def seed_row() -> None:
 
 
 def presets() -> None:
-    row = st.container(horizontal=True, gap="xsmall", wrap=False)
-    action("Suggest settings", lambda: dict.fromkeys(ids(SCHEDULE, STEPS), SUGGESTED), row,
-           width="stretch", help="Go back to those that suit this problem.")  # fmt: skip
-    action("Textbook", lambda: dict(TEXTBOOK), row, help=_TEXTBOOK_HELP.format(**TEXTBOOK))
+    row = st.container(horizontal=True, gap="small", wrap=False, key="presets")
+    suggested = dict.fromkeys(ids(SCHEDULE, STEPS), SUGGESTED)
+    action("Suggest settings", suggested.copy, row, type="tertiary", icon=":material/undo:",
+           help="Go back to the schedule and steps that suit this problem.")  # fmt: skip
+    action("Textbook", TEXTBOOK.copy, row, type="tertiary", icon=":material/menu_book:",
+           help=_TEXTBOOK_HELP.format(**TEXTBOOK))  # fmt: skip
 
 
 def step_options() -> None:
-    control("proposal", "scaling", "one_at_a_time", "fit_box")
+    control(*(id for id in ids(STEPS) if id not in ESSENTIALS))
 
 
 def cooling_options() -> None:
-    control("cooling", "reheat_every", "reheat_to")
+    control("cooling", *(id for id in ids(SCHEDULE) if id not in (*ESSENTIALS, "cooling")))
+
+
+def _cooling_and_stopping() -> None:
+    cooling_options()
+    control(*ids(STOPS))
 
 
 def run_options() -> None:
     """Folded away, under the essentials."""
+    folded("Cooling and stopping", _cooling_and_stopping)
+    folded("Kind of step", step_options)
 
-    def cooling_and_stopping() -> None:
-        cooling_options()
-        control(*ids(STOPS))
 
-    folded("Cooling and stopping", cooling_and_stopping)
-    if session.current().settings.problem == "landscape":
-        folded("Kind of step", step_options)
+def single_run_controls() -> None:
+    """The problem and the three sliders that matter most, then the rest folded away."""
+    kind = session.current().settings.kind
+    problem_picker()
+    control("t0", "decay", "growth", explained=True)
+    seed_row()
+    presets()
+    folded("Epochs and steps", lambda: control("length", "epochs", *ids(STEPS)))
+    problem_fold()
+    folded("Cooling and stopping", _cooling_and_stopping)
+    folded("Picture", lambda: control(*ids(kind.picture_settings), "code"))
 
 
 landscape_picker = problem_picker

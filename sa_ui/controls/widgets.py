@@ -65,17 +65,20 @@ def _parser(id: str) -> Callable[[str], None]:
     return typed(lambda text: {id: SETTINGS[id].parse(text)})
 
 
-def control(*ids: str, place: Any = st) -> None:
-    """Widgets for those of these settings that apply just now."""
+def control(*ids: str, place: Any = st, explained: bool = False) -> None:
+    """Widgets for those of these settings that apply just now.
+
+    If they are `explained`, each one's help is written under it, and is not a tooltip.
+    """
     settings = session.current().settings
     for id in ids:
         setting, value = SETTINGS[id], settings[id]
         if not setting.applies(settings):
             continue
-        label, help = setting.label, setting.help
+        label, help = setting.label, None if explained else setting.help
         match setting:
             case Number() if setting.stops is not None:
-                st.fragment(_slider, key=f"slider-{id}")(setting)
+                st.fragment(_slider, key=f"slider-{id}")(setting, help)
             case Number():
                 _number_box(setting, place, _parser(id), help=help)
             case Choice():
@@ -92,6 +95,8 @@ def control(*ids: str, place: Any = st) -> None:
                 numbers_box(id, place)
             case File():
                 _file_boxes(setting, place)
+        if explained:
+            place.container(key=f"help-{id}").caption(as_text(setting.help))
 
 
 def _number_box(setting: Number, place: Any, report: Callable[[str], None], **options: Any) -> None:
@@ -103,7 +108,7 @@ def _number_box(setting: Number, place: Any, report: Callable[[str], None], **op
     )
 
 
-def _slider(setting: Number) -> None:
+def _slider(setting: Number, help: str | None) -> None:
     """A slider, with a box over its right end for typing an exact value. It is a fragment."""
 
     def then_redraw(report: Callable[[Any], None]) -> Callable[[Any], None]:
@@ -121,7 +126,7 @@ def _slider(setting: Number) -> None:
     row = st.container(key=f"slider-{setting.id}", gap=None)
     options = sorted({*map(float, setting.stops(settings)), value})
     shown = bound(setting.id, value, then_redraw(_report(setting.id)))
-    row.select_slider(setting.label, options, value, number_text, help=setting.help, **shown)
+    row.select_slider(setting.label, options, value, number_text, help=help, **shown)
     _number_box(setting, row, then_redraw(_parser(setting.id)), label_visibility="collapsed")
 
 

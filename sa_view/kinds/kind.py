@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import sa_engine as sa
-from sa_engine.core.walker import Problem
+from sa_engine.core.problem import Problem
 from sa_engine.runs.chain import Result
 from sa_view.kinds.picture import Picture
 from sa_view.settings.types import Setting, Values
@@ -54,13 +54,13 @@ class Kind(ABC, Generic[P]):
     problem_type: type[P]
     picture_type: type[Picture[P]]
     page = "problems"  # where its single runs are played
-    invitation = ""  # one sentence over the picture: what this is, and what to try
 
     problem_settings: tuple[Setting, ...] = ()  # what `build` reads
     run_settings: tuple[Setting, ...] = ()  # others that belong to the problem, such as its start
     move_settings: tuple[Setting, ...] = ()  # what `proposal` reads; each rival has its own
     picture_settings: tuple[Setting, ...] = ()
     folded: tuple[str, ...] = ()  # ids of the settings that a newcomer can do without
+    folded_label = "More about the problem"
 
     suggested_steps = 50_000
     step_limit = 50_000_000  # the most steps of one run that a page plays
@@ -110,6 +110,10 @@ class Kind(ABC, Generic[P]):
 
     def title(self, problem: P, settings: Values) -> str:
         return self.label
+
+    def invitation(self, settings: Values) -> str:
+        """A sentence over the picture, in Markdown: what this is, and what to try."""
+        return ""
 
     def equation(self, problem: P) -> str:
         """The energy in LaTeX, if it has a formula."""

@@ -35,14 +35,15 @@ _DECAYS = (*even_stops(0.1, 0.45, 0.05), *even_stops(0.5, 0.99, 0.01), 0.995, 0.
 
 # fmt: off
 SCHEDULE = (
-    Number("t0", "Start temperature T0", "Hotter takes more uphill moves. 0 is greedy descent.",
+    Number("t0", "Start temperature T0", "Hotter takes more uphill moves. At 0 it takes none.",
            100.0, low=0, high=1e305, stops=lambda s: (0, *stops_around("t0", 1000, 1000)(s))),
-    Number("decay", "Decay", "Each epoch multiplies T by this. Nearer 1 cools more slowly.", 0.85,
-           above=0, high=1, stops=fixed_stops(*_DECAYS), applies=_cooling_uses("decay")),
+    Number("decay", "Decay", "It cools in stages, called epochs. Each multiplies T by this, so "
+           "nearer 1 is slower.", 0.85, above=0, high=1, stops=fixed_stops(*_DECAYS),
+           applies=_cooling_uses("decay")),
     Number("length", "Epoch length L", "Steps in the first epoch, all at one temperature.", 10.0,
            above=0, high=1e12, stops=whole_stops(1, 100_000)),
-    Number("growth", "L growth", "Each epoch is this many times as long as the one before.", 1.1,
-           above=0, high=1000, stops=fixed_stops(*even_stops(0.8, 1.3, 0.01))),
+    Number("growth", "L growth", "Each epoch has this many times the steps, L, of the one before.",
+           1.1, above=0, high=1000, stops=fixed_stops(*even_stops(0.8, 1.3, 0.01))),
     Number("epochs", "Epochs", "How many temperatures the run goes through.", 50, low=1,
            high=1_000_000, whole=True, stops=whole_stops(1, 1000)),
     Choice("cooling", "Cooling", "How T falls. k counts epochs and t counts steps.", "geometric",

@@ -20,11 +20,14 @@ _NOT_SETTINGS = {"step", "verdict", "lesson", "embed", "embed_options", _ENTERED
 
 
 def link_parameters(page: str, settings: Settings) -> dict[str, str]:
-    """Every setting that bears on the page, so that retuning a default never changes a link."""
+    """Every setting that bears on the page, so that retuning a default never changes a link.
+
+    While the problem cannot be built there is no run to keep, and only what was entered is written.
+    """
     parameters, entered = {}, []
     for id in page_ids(page, settings.problem):
         setting = SETTINGS[id]
-        if setting.applies(settings) or id in settings.entered:
+        if id in settings.entered or (settings.has_problem and setting.applies(settings)):
             text = setting.format(settings[id])
             if text is not None:
                 parameters[id] = text

@@ -64,12 +64,20 @@ class Settings:
         return not SETTINGS[id].shared or SETTINGS[id].suggest is not None
 
     @cached_property
-    def suggested(self) -> Mapping[str, Any]:
-        """Values that suit this problem, and the measures of it that sliders are laid out by."""
+    def _measured(self) -> Mapping[str, Any] | None:
         try:
             return suggested_values(self.kind, self.kind.build(self), self.kind.variant(self))
         except InputError:  # the page reports it
-            return self._fallback
+            return None
+
+    @property
+    def has_problem(self) -> bool:
+        return self._measured is not None
+
+    @property
+    def suggested(self) -> Mapping[str, Any]:
+        """Values that suit this problem, and the measures of it that sliders are laid out by."""
+        return self._measured or self._fallback
 
     def tuned(self) -> "Settings":
         return self

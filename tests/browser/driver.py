@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 from harness import open_player, watch_traffic
 from playwright.sync_api import expect
 
+FOLDS = {"Epochs and steps": ("Epochs", "Epoch length L", "Step width", "Step shape", "Move")}
+
 
 class App:
     def __init__(self, browser, url, player, size=(1366, 768), **options):
@@ -48,8 +50,16 @@ class App:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def unfold(self, label):
+        """Opens the section of a single run's controls that holds this one, if it is shut."""
+        title = next((title for title, labels in FOLDS.items() if label in labels), None)
+        section = self.page.locator("details:not([open]) > summary", has_text=title or "\0")
+        if title and section.count():
+            section.click()
+
     def type(self, label, text):
         box = self.page.get_by_role("textbox", name=label, exact=True)
+        self.unfold(label)
         box.fill(text)
         box.press("Enter")
 

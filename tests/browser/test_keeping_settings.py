@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+import sa_engine as sa
+
 
 def test_settings_that_are_tucked_away_keep_their_values(open_app):
     app = open_app("/salesman?count=5&decay=0.75&present=1")
@@ -68,3 +70,42 @@ def test_a_methods_section_stays_open_when_its_name_changes(open_app):
     app.choose("Method", "Fixed temperature")
     app.type("Temperature", "3")
     expect(app.page).to_have_url(re.compile("b_held=3&"))
+
+
+def test_a_maps_cell_is_watched_without_changing_what_was_entered(open_app):
+    app = open_app("/compare?experiment=map&cells=2&cell_runs=2&map_x_low=2&length=12")
+    app.press("Watch its typical run")
+    expect(app.page).to_have_url(re.compile(r"/\?landscape=.*max_steps="))
+    app.page.get_by_role("link", name="Compare").click()
+    expect(app.page).to_have_url(re.compile("experiment=map"))
+    kept = {"cells": "2", "map_x_low": "2", "length": "12", "seed": "1", "width": "0.15"}
+    assert kept.items() <= app.link.items() and "max_steps" not in app.link
+
+
+def test_pasted_cities_outlast_a_visit_to_another_page(open_app):
+    app = open_app("/salesman?cities=file")
+    expect(app.messages).to_have_count(0)
+    box = app.page.get_by_label("Or paste")
+    with app.new_picture():
+        box.fill("0 0\n3 0\n3 4")
+        app.key()
+    for page, words in (("Playground", "Simulated annealing"), ("Salesman", "3 cities")):
+        app.page.get_by_role("link", name=page).click()
+        expect(app.page.get_by_test_id("stMain")).to_contain_text(words)
+    expect(box).to_have_value("0 0\n3 0\n3 4")
+
+
+def test_a_homework_typed_as_worded_is_the_run_that_was_asked_for(open_app):
+    app = open_app("/?step=5")
+    expect(app.page).to_have_url(re.compile("landscape=.*step=5"))  # for a reload to find
+    app.press("Type your own formula")
+    app.click_text("Start, dimensions and formula")
+    typed = {"Start": 8, "Start temperature T0": 100, "Decay": 0.8, "L growth": 1.2}
+    for label, value in (typed | {"Epoch length L": 100, "Epochs": 30, "Step width": 0.1}).items():
+        with app.new_picture():
+            app.type(label, str(value))
+    f, schedule = sa.formula("x^2 + 4 sin(2x)"), sa.Schedule(100, 0.8, 100, 1.2, 30)
+    result = sa.run(f, schedule, proposal=sa.Gaussian(0.1), start=[8], seed=1).result
+    expect(app.facts).to_contain_text(f"{result.steps:,} steps")
+    expect(app.facts).to_contain_text("Gaussian steps of 0.1")
+    assert f"{result.best_x[0]:.4f}".replace("-", "−")[:-1] in app.ending()

@@ -114,7 +114,7 @@ def test_cities_can_be_clicked_pasted_and_uploaded(open_app):
     expect(app.page.get_by_text("The link does not carry your file.")).to_be_visible()
     app.player.locator("[data-chart=tour] .point").first.hover(force=True)
     expect(app.player.locator(".hovertext")).to_have_text("<b>A</b>")
-    app.page.get_by_label("Or paste them").fill("0 0\n1 oops\n2 2")
+    app.page.get_by_label("Or paste").fill("0 0\n1 oops\n2 2")
     app.key()
     expect(app.messages).to_contain_text(re.compile("[Ll]ine 2"))
     app.press("Export")

@@ -1,5 +1,7 @@
 """A viewer who acts again before the answer to their last action has reached them."""
 
+import os
+import random
 import re
 import sys
 
@@ -142,3 +144,27 @@ def test_a_rerun_that_overtakes_a_progress_bar_leaves_the_page_whole(visit):
         table.dispatch_event("click")
         expect(app.page.get_by_test_id("stDataFrame")).to_be_attached()
         expect(app.player).to_contain_text("best cell")
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ANNEAL_LAB_RANDOM_DRIVES", 1))))
+def test_random_entries_on_a_lagging_line_all_stay(open_slowly, seed):
+    """Set ANNEAL_LAB_RANDOM_DRIVES to search for longer."""
+    app, blindly = open_slowly("/?landscape=double_well&length=5")
+    labels = {"t0": "Start temperature T0", "decay": "Decay", "growth": "L growth", "seed": "Seed"}
+    options = {"t0": [1, 3, 7], "decay": [0.5, 0.7], "growth": [0.9, 1], "seed": [2, 3, 4]}
+    rng, entered = random.Random(seed), {}
+
+    def enter():
+        id = rng.choice(list(labels))
+        shown = app.page.get_by_role("textbox", name=labels[id], exact=True).input_value()
+        entered[id] = rng.choice([text for text in map(str, options[id]) if text != shown])
+        app.type(labels[id], entered[id])
+
+    def fold():
+        app.click_text(rng.choice(["Picture", "Cooling and stopping"]))
+
+    for _ in range(4):
+        blindly(enter, *rng.sample([enter, enter, fold], rng.randint(1, 3)))
+        for id, text in entered.items():
+            expect(app.page).to_have_url(re.compile(f"[?&]{id}={text}&"))
+            expect(app.page.get_by_role("textbox", name=labels[id], exact=True)).to_have_value(text)

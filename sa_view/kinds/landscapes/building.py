@@ -71,3 +71,7 @@ def own_copy(settings: Values) -> dict[str, Any]:
     typed = {"landscape": "custom", "formula": entry.formula, "maximise": False}
     kept = {id: value for id, value in settings.entered.items() if id != "problem"}
     return {**kept, **typed, "dim": settings.dim, "low": low, "high": high}
+
+
+def gallery_equation(name: str) -> str:
+    return f"f = {reading_of(GALLERY[name].formula).latex}"

@@ -23,12 +23,9 @@ from sa_view.words import number
 class Landscapes(Kind[sa.Landscape]):
     id, label, page = "landscape", "Landscape", "playground"
     problem_type, picture_type = sa.Landscape, LandscapePicture
-    invitation = (
-        "Simulated annealing looks for the lowest point: while hot, the walker climbs out of "
-        "traps, and as it cools, it settles. Try lowering T0."
-    )
     problem_settings, run_settings = declared.PROBLEM, declared.RUN
     move_settings, picture_settings = declared.MOVES, declared.PICTURE
+    folded, folded_label = ("dim", "start", "maximise", "minimum"), "Start, dimensions and formula"
     step_limit = 5_000_000
     states_in_csv = True
 
@@ -75,6 +72,14 @@ class Landscapes(Kind[sa.Landscape]):
     def title(self, f: sa.Landscape, settings: Values) -> str:
         entry = GALLERY.get(settings.landscape)
         return entry.title if entry else "Formula"
+
+    def invitation(self, settings: Values) -> str:
+        if settings.landscape == "custom":
+            return ""  # its place goes to the formula, as it was read
+        return (
+            "**Simulated annealing** hunts for the lowest point: hot, it climbs out of traps, and "
+            "cold, it settles. Drag **T0** to the left and watch it get stuck."
+        )
 
     def equation(self, f: sa.Landscape) -> str:
         names = ", ".join(f.reading.axis_names)

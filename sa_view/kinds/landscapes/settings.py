@@ -6,7 +6,7 @@ from typing import Any
 from sa_engine.formulas.reading import MAX_DIM
 from sa_engine.landscapes.gallery import GALLERY
 from sa_engine.landscapes.proposals import PROPOSALS
-from sa_view.kinds.landscapes.building import stated_in_formula
+from sa_view.kinds.landscapes.building import has_any_dim, stated_in_formula
 from sa_view.settings.types import (
     Choice,
     Flag,
@@ -35,8 +35,8 @@ PROBLEM = (
     Choice("landscape", "Landscape", "The function to minimise. Its value is called the energy.",
            "ackley", shared=True, options={"custom": "Your own formula"}
            | {id: entry.title for id, entry in GALLERY.items()}),
-    Formula("formula", "Formula", "Type maths, or paste Python, MATLAB, R or LaTeX. For more "
-            "dimensions use y and z, or x1, x2, …, or a sum such as sum(x^2).",
+    Formula("formula", "Formula", "Type maths, or paste code or LaTeX. For more dimensions, use y "
+            "and z, or x1, x2, x3, or sum(x^2).",
             "x^2 + 4 sin(2x)", applies=_typed, shared=True),
     Numbers("low", "From", "The lower edge, of all axes or each.", (-10.0,), applies=_typed,
             shared=True, suggest=_as_stated("low", (-10.0,))),
@@ -45,7 +45,10 @@ PROBLEM = (
     Flag("maximise", "Maximise", "Look for the highest point: the energy is −f.", False,
          applies=_typed, shared=True, suggest=_as_stated("maximise", False)),
     Number("dim", "Dimensions", "How many coordinates a point has.", 2, low=1, high=MAX_DIM,
-           whole=True),
+           whole=True, applies=has_any_dim),
+    Number("minimum", "Known best value", "The lowest value of f, or the highest if you maximise. "
+           "Runs are then judged against it.", None, optional=True, applies=_typed,
+           belongs_to=("formula", "maximise", "dim")),
 )
 
 RUN = (

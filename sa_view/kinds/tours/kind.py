@@ -44,11 +44,7 @@ Berlin, 52.5, 13.4""",
 class Tours(Kind[sa.Cities]):
     id, label, page = "cities", "Salesman", "salesman"
     problem_type, picture_type = sa.Cities, TourPicture
-    invitation = (
-        "The same algorithm finds a short round trip: it tangles the tour while hot, and "
-        "straightens it as it cools. Click the map to add a city."
-    )
-    folded = ("cities_seed", "optimum")
+    folded, folded_label = ("cities_seed", "optimum"), "Map and optimum"
 
     # fmt: off
     problem_settings = (
@@ -130,6 +126,10 @@ class Tours(Kind[sa.Cities]):
     def title(self, cities: sa.Cities, settings: Values) -> str:
         count = f"{len(cities):,} cities" if len(cities) > 1 else "1 city"
         return f"{cities.title}: {count}" if cities.title else count
+
+    def invitation(self, settings: Values) -> str:
+        words = "**Annealing a round trip:** hot, the tour tangles, and cold, it pulls tight."
+        return words if settings.cities == "file" else f"{words} Click the map to add a city."
 
     def move_name(self, proposal: sa.TourMove) -> str:
         return MOVES[proposal.kind].lower()
