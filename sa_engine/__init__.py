@@ -1,7 +1,10 @@
 """Simulated annealing and the Metropolis sampler. Start reading at metropolis.py."""
 
+from sa_engine.arrays.problem import ArrayProblem
+from sa_engine.core.compiled import inline
 from sa_engine.core.errors import InputError
 from sa_engine.core.problem import Problem, TemperatureScale
+from sa_engine.core.randomness import below, normal, shuffle, uniform
 from sa_engine.core.state import StopReason
 from sa_engine.custom.problems import Custom
 from sa_engine.experiments.comparison import compare
@@ -40,6 +43,7 @@ from sa_engine.tours.layouts import make_cities
 from sa_engine.tours.moves import TourMove
 
 __all__ = [
+    "ArrayProblem",
     "Cauchy",
     "Cities",
     "Custom",
@@ -68,6 +72,7 @@ __all__ = [
     "UnreliableChain",
     "anneal",
     "autocorrelation_time",
+    "below",
     "boltzmann",
     "compare",
     "density",
@@ -75,15 +80,19 @@ __all__ = [
     "fit_length",
     "formula",
     "greedy_two_opt",
+    "inline",
     "landscape",
     "make_cities",
     "nearest_neighbour_tour",
+    "normal",
     "parameter_map",
     "parse_cities",
     "r_hat",
     "read_cities",
     "run",
     "run_many",
+    "shuffle",
     "suggest_proposal",
     "suggest_schedule",
+    "uniform",
 ]

@@ -1,47 +1,70 @@
 """The Metropolis step. Every page, problem and rival method goes through it."""
 
 import math
+from typing import NamedTuple
 
 from sa_engine.core.compiled import inline
 from sa_engine.core.state import State
 from sa_engine.core.walker import Walker
 
 
+class Decision(NamedTuple):
+    proposed_energy: float
+    exponent: float  # the chance of moving was alpha = min(1, exp(exponent))
+    threshold: float
+    accepted: bool
+
+
 @inline
-def metropolis_step(
-    walker: Walker, state: State, temperature: float
-) -> tuple[float, float, float, bool]:
-    """Take one step and return the decision: proposed energy, alpha, threshold, accepted."""
+def metropolis_step(walker: Walker, state: State, temperature: float) -> Decision:
+    """Propose a neighbour, and move there if a random threshold falls below alpha."""
     proposed_energy = walker.propose(state.reach)
     threshold = walker.draw_threshold()
-    alpha = acceptance_probability(
+    exponent = acceptance_exponent(
         state.energy, proposed_energy, temperature, walker.log_hastings(state.reach)
     )
-    accepted = threshold < alpha
+    accepted = not _clearly_too_high(threshold, exponent) and threshold < alpha_of(exponent)
     if accepted:
         walker.accept()
         state.energy = proposed_energy
         if state.energy < state.best_energy:
             walker.keep_best()
             state.best_energy = state.energy
-    return proposed_energy, alpha, threshold, accepted
+    return Decision(proposed_energy, exponent, threshold, accepted)
+
+
+@inline
+def acceptance_exponent(
+    old_energy: float, new_energy: float, temperature: float, log_hastings: float
+) -> float:
+    """(E_old - E_new) / T. A lopsided proposal q adds log_hastings = ln q(back) - ln q(forth)."""
+    if not math.isfinite(new_energy):  # outside the box, or f is undefined there
+        return -math.inf
+    if temperature == 0:
+        return 0.0 if new_energy <= old_energy else -math.inf
+    if temperature == math.inf:
+        return 0.0
+    return (old_energy - new_energy) / temperature + log_hastings
+
+
+@inline
+def alpha_of(exponent: float) -> float:
+    """min(1, exp(exponent))."""
+    if exponent >= 0:
+        return 1.0
+    return math.exp(exponent) if exponent > -746 else 0.0  # beyond that, exp is 0 but slow
 
 
 @inline
 def acceptance_probability(
     old_energy: float, new_energy: float, temperature: float, log_hastings: float = 0.0
 ) -> float:
-    """alpha = min(1, exp((E_old - E_new) / T)).
+    """alpha = min(1, exp((E_old - E_new) / T))."""
+    return alpha_of(acceptance_exponent(old_energy, new_energy, temperature, log_hastings))
 
-    A lopsided proposal q adds log_hastings = ln q(back) - ln q(forth) to the exponent.
-    """
-    if not math.isfinite(new_energy):  # outside the box, or f is undefined there
-        return 0.0
-    if temperature == 0:
-        return 1.0 if new_energy <= old_energy else 0.0
-    if temperature == math.inf:
-        return 1.0
-    exponent = (old_energy - new_energy) / temperature + log_hastings
-    if exponent >= 0:
-        return 1.0
-    return math.exp(exponent) if exponent > -746 else 0.0  # beyond that, exp is 0 but slow
+
+@inline
+def _clearly_too_high(threshold: float, exponent: float) -> bool:
+    """A short cut that spares most rejections the slow exp, as exp(x) >= 1 + x + x²/2 + x³/6."""
+    x = -exponent
+    return threshold * (1 + x * (1 + x * (0.5 + x * (1 / 6)))) > 1

@@ -4,43 +4,30 @@ The engine is plain Python. These decorators let Numba compile that same Python.
 """
 
 import functools
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, overload_method, register_jitable
-from platformdirs import user_cache_path
+
+from sa_engine.core.cache import CACHE_FOLDER as CACHE_FOLDER
+from sa_engine.core.cache import KernelCache, is_ours
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
 # Reference counting would halve the speed. Without it, compiled code cannot allocate arrays.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
-
-
-def _cache_folder() -> Path:
-    # Numba notices edits only in a kernel's own file, so any edit here gets a new folder.
-    sources = b"".join(
-        path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))
-    )
-    return user_cache_path("anneal-lab") / hashlib.sha256(sources).hexdigest()[:16]
-
-
-CACHE_FOLDER = _cache_folder()
+_INLINED: dict[str, Any] = {"jit_options": {"forceinline": True, **_OPTIONS}, "strict": False}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
-    usual_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(CACHE_FOLDER)  # type: ignore[attr-defined]
-    try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = usual_folder  # type: ignore[attr-defined]
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    return compiled
 
 
 def inline(function: Function) -> Function:
@@ -55,10 +42,23 @@ def unsigned(index: int) -> int:
 
 @overload(unsigned, inline="always")
 def _compiled_unsigned(index: int) -> Callable[[int], Any]:
-    def cast(index: int) -> Any:
+    def convert(index: int) -> Any:
         return np.uint64(index)
 
-    return cast
+    return convert
+
+
+def as_row(record: Any) -> Any:
+    """A record, in the form in which it can be stored in an array of records."""
+    return record.item()
+
+
+@overload(as_row, inline="always")
+def _compiled_as_row(record: Any) -> Callable[[Any], Any]:
+    def unchanged(record: Any) -> Any:
+        return record
+
+    return unchanged
 
 
 @inline
@@ -90,8 +90,29 @@ def _expose(cls: type, name: str) -> None:
     def choose(self: Any, *arguments: Any) -> Any:
         return getattr(self.instance_class, name, None)
 
-    options: dict[str, Any] = {"jit_options": {"forceinline": True, **_OPTIONS}, "strict": False}
-    overload_method(numba.types.BaseNamedTuple, name, **options)(choose)
+    overload_method(numba.types.BaseNamedTuple, name, **_INLINED)(choose)
+
+
+def method(default: Function) -> Function:
+    """Make f(owner, ...) call the NamedTuple owner's own method f, or this body if it has none."""
+    name = default.__name__
+
+    @functools.wraps(default)
+    def call(owner: Any, *arguments: Any) -> Any:
+        return getattr(type(owner), name, default)(owner, *arguments)
+
+    @overload(call, **_INLINED)
+    def choose(owner: Any, *arguments: Any) -> Any:
+        return getattr(owner.instance_class, name, default)
+
+    return cast(Function, call)
+
+
+def tell_apart(cls: type) -> None:
+    """Numba knows a NamedTuple by its name, so one redefined in a notebook needs a new one."""
+    suffix = f"_{id(cls):x}"
+    if not (is_ours(cls) or cls.__name__.endswith(suffix)):
+        cls.__name__ += suffix
 
 
 @intrinsic

@@ -97,6 +97,14 @@ def _normal_tail(stream: np.ndarray) -> float:
             return _TAIL + excess
 
 
+@inline
+def shuffle(stream: np.ndarray, values: np.ndarray) -> None:
+    """Put the values in a random order, by Fisher and Yates's method."""
+    for place in range(len(values)):
+        other = below(stream, place + 1)
+        values[place], values[other] = values[other], values[place]
+
+
 def seeds_from(seed: int, count: int) -> np.ndarray:
     """Seeds for independent runs. Asking for more leaves the first ones as they were."""
     seeds = np.empty(count, np.int64)

@@ -1,7 +1,7 @@
 """Where a run stands. With the walker's memory, this is all that it needs to resume."""
 
+from dataclasses import dataclass
 from enum import StrEnum
-from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -39,44 +39,48 @@ class StopReason(StrEnum):
 STOP_REASONS = list(StopReason)
 RUNNING, EPOCHS, MAX_STEPS, MIN_TEMPERATURE, PATIENCE, TARGET, INTERRUPTED = range(7)
 
-STATE_FIELDS = np.dtype(
-    [
-        ("step", np.int64),  # steps taken so far
-        ("epoch", np.int64),
-        ("stop", np.int64),
-        ("energy", np.float64),
-        ("best_energy", np.float64),
-        ("previous_energy", np.float64),
-        ("reach", np.float64),  # this epoch's step width over the proposal's own
-        ("adaptation", np.float64),  # the part of the reach that is learned
-        # Totals over every step so far, whatever is recorded.
-        ("accepted", np.int64),
-        ("uphill", np.int64),
-        ("uphill_accepted", np.int64),
-        ("outside", np.int64),
-        ("undefined", np.int64),
-        # As the epoch began.
-        ("step_before", np.int64),
-        ("accepted_before", np.int64),
-        ("best_before", np.float64),
-        ("stale_epochs", np.int64),
-        # The recorder's place, and the energy's extremes since its last row.
-        ("mark", np.int64),
-        ("row", np.int64),
-        ("lowest", np.float64),
-        ("highest", np.float64),
-    ]
-)
 
+@dataclass(slots=True)
+class State:
+    """A run's counters. Compiled code gets a NumPy record with the same fields."""
+
+    step: int  # steps taken so far
+    epoch: int
+    stop: int
+    energy: float
+    best_energy: float
+    previous_energy: float
+    reach: float  # this epoch's step width over the proposal's own
+    adaptation: float  # the part of the reach that is learned
+    # Totals over every step so far, whatever is recorded.
+    accepted: int
+    uphill: int
+    uphill_accepted: int
+    outside: int
+    undefined: int
+    # As the epoch began.
+    step_before: int
+    accepted_before: int
+    best_before: float
+    stale_epochs: int
+    # The recorder's place, and the energy's extremes since its last row.
+    mark: int
+    row: int
+    lowest: float
+    highest: float
+
+    def item(self) -> tuple[Any, ...]:
+        """The values in order, as a NumPy record gives them."""
+        return tuple(getattr(self, name) for name in State.__annotations__)
+
+
+STATE_FIELDS = np.dtype(list(State.__annotations__.items()))
 _RECORD = np.dtype((np.record, STATE_FIELDS))
-State = Any  # a NumPy record in compiled code, a plain object in Python; both have those fields
+_ZEROS = np.zeros((), STATE_FIELDS).item()
 
 
-def new_state(compiled: bool) -> State:
-    record = np.zeros(1, _RECORD)[0]
-    if compiled:
-        return record
-    return SimpleNamespace(**dict(zip(STATE_FIELDS.names or (), record.item(), strict=True)))
+def new_state(compiled: bool, values: tuple[Any, ...] = _ZEROS) -> State:
+    return np.array([values], _RECORD)[0] if compiled else State(*values)
 
 
 def count_evaluations(steps: Count, outside: Count) -> Count:

@@ -1,6 +1,7 @@
 """What the Metropolis step asks of a problem."""
 
 import math
+import random
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,8 @@ UNDEFINED = math.nan
 
 ANYWHERE = math.inf  # the reach of a proposal that draws a whole new state
 
+MAX_START_ATTEMPTS = 10_000  # random states tried, in search of one with a finite energy
+
 WALKER_METHODS = (
     "restart",
     "propose",
@@ -23,13 +26,20 @@ WALKER_METHODS = (
     "write_proposed",
     "write_current",
     "write_best",
-    "save",
     "load",
 )
 
 
 class Walker(Protocol):
-    """Holds the current, proposed and best states of one run, and its random numbers."""
+    """Holds the current, proposed and best states of one run, and its random numbers.
+
+    There are three: for a point in a box, for an array, and for any Python object. A new kind of
+    problem uses one of those. Compiled code calls the methods in WALKER_METHODS.
+    """
+
+    @property
+    def move(self) -> np.ndarray:
+        """Whole numbers that describe the last proposal, so that a picture can draw it."""
 
     def restart(self, seed: int) -> float:
         """Go to the start, which is also the first best, and return its energy."""
@@ -55,12 +65,11 @@ class Walker(Protocol):
     def new_rows(self, count: int) -> np.ndarray:
         """An array with room for `count` states."""
 
-    def new_shelf(self, count: int) -> np.ndarray:
-        """Room to set states aside, for methods that keep several going. A slot starts with one."""
+    def new_slots(self, count: int) -> np.ndarray:
+        """Rows for `write_current` to set states aside in. Each begins with the state."""
 
-    def save(self, shelf: np.ndarray, slot: int) -> None: ...
+    def load(self, slots: np.ndarray, slot: int) -> None:
+        """Go to a state that was set aside."""
 
-    def load(self, shelf: np.ndarray, slot: int) -> None: ...
-
-    def memory(self) -> tuple[np.ndarray, ...]:
-        """The arrays that change during a run. Copies of them are a checkpoint."""
+    def memory(self) -> tuple[np.ndarray | random.Random, ...]:
+        """All that changes during a run. Copies of these are a checkpoint."""

@@ -14,11 +14,13 @@ import numpy as np
 from sa_engine.core.errors import InputError
 from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import FOR_START, FOR_STEPS
-from sa_engine.core.walker import ANYWHERE, UNDEFINED, Walker
+from sa_engine.core.walker import ANYWHERE, MAX_START_ATTEMPTS, UNDEFINED, Walker
 from sa_engine.formulas.expression import Constant
 from sa_engine.formulas.program import compile_program
-from sa_engine.landscapes.box import MAX_START_ATTEMPTS, Bounds, BoxProblem, axes_in, checked_bounds
+from sa_engine.landscapes.box import Bounds, BoxProblem, axes_in, checked_bounds
 from sa_engine.landscapes.walker import new_point_walker
+
+_CURRENT, _BEST = range(2)
 
 
 def _energy_of(function: Callable[[Any], Any], state: Any) -> float:
@@ -79,22 +81,25 @@ class _StateWalker:
 
     def __init__(self, problem: Custom, start: Any) -> None:
         self.problem, self.start = problem, start
+        self.rng = random.Random(0)
+        self.held = np.empty(2, object)  # an array, so that a checkpoint can restore it in place
+        self.move = np.empty(0, np.int64)
 
     def restart(self, seed: int) -> float:
-        self.rng = random.Random(4 * seed + FOR_START)
+        self.rng.seed(4 * seed + FOR_START)
         drawn = callable(self.start)
         for _ in range(MAX_START_ATTEMPTS if drawn else 1):
-            self.x = self.problem.copy(self.start(self.rng) if drawn else self.start)
-            energy = _energy_of(self.problem.energy, self.x)
+            self.held[_CURRENT] = self.problem.copy(self.start(self.rng) if drawn else self.start)
+            energy = _energy_of(self.problem.energy, self.held[_CURRENT])
             if math.isfinite(energy):
                 break
         self.keep_best()
-        self.rng = random.Random(4 * seed + FOR_STEPS)
+        self.rng.seed(4 * seed + FOR_STEPS)
         return energy
 
     def propose(self, reach: float) -> float:
         if reach != ANYWHERE:
-            own_copy = self.problem.copy(self.x)
+            own_copy = self.problem.copy(self.held[_CURRENT])
             returned = self.problem.neighbour(own_copy, self.rng)
             self.trial = own_copy if returned is None else returned
         elif callable(self.problem.start):
@@ -113,31 +118,28 @@ class _StateWalker:
         return 0.0
 
     def accept(self) -> None:
-        self.x = self.trial
+        self.held[_CURRENT] = self.trial
 
     def keep_best(self) -> None:
-        self.best_x = self.x
+        self.held[_BEST] = self.held[_CURRENT]
 
     def write_proposed(self, rows: np.ndarray, row: int) -> None:
         rows[row] = self.trial
 
     def write_current(self, rows: np.ndarray, row: int) -> None:
-        rows[row] = self.x
+        rows[row] = self.held[_CURRENT]
 
     def write_best(self, rows: np.ndarray, row: int) -> None:
-        rows[row] = self.best_x
+        rows[row] = self.held[_BEST]
 
-    def new_shelf(self, count: int) -> np.ndarray:
-        return np.empty(count, object)
+    def new_slots(self, count: int) -> np.ndarray:
+        return self.new_rows(count)
 
-    def save(self, shelf: np.ndarray, slot: int) -> None:
-        shelf[slot] = self.x
+    def load(self, slots: np.ndarray, slot: int) -> None:
+        self.held[_CURRENT] = slots[slot]
 
-    def load(self, shelf: np.ndarray, slot: int) -> None:
-        self.x = shelf[slot]
-
-    def memory(self) -> tuple[np.ndarray, ...]:
-        raise TypeError("Only compiled problems have checkpoints.")
+    def memory(self) -> tuple[np.ndarray, random.Random]:
+        return self.held, self.rng
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +163,7 @@ class Function(BoxProblem):
             return _energy_of(function, trial.copy())
 
         # Compiled code holds only its address, so tie its life to one of the walker's arrays.
-        weakref.finalize(walker.moved, id, trial_energy)
+        weakref.finalize(walker.move, id, trial_energy)
         return walker._replace(python_energy=id(trial_energy))
 
 

@@ -9,7 +9,6 @@ from sa_engine.core.errors import InputError
 from sa_engine.core.problem import Probe, Problem, TemperatureScale, typical_change
 from sa_engine.landscapes.proposals import Cauchy, Proposal
 
-MAX_START_ATTEMPTS = 10_000
 _LARGEST_BOUND = 1e150  # so that squared distances stay finite
 
 Bounds = tuple[tuple[float, float], ...]

@@ -109,7 +109,7 @@ def _jump(stream: np.ndarray, shape: int) -> float:
 def pick_neighbour(
     x: np.ndarray,
     trial: np.ndarray,
-    moved: np.ndarray,
+    move: np.ndarray,
     axes: np.ndarray,
     stream: np.ndarray,
     shape: int,
@@ -119,36 +119,36 @@ def pick_neighbour(
 ) -> bool:
     """Put a neighbour of x in `trial` and say whether it is inside the box.
 
-    `moved[0]` gets the one axis in which the two differ, or len(x) for all of them.
+    `move[0]` gets the one axis in which the two differ, or len(x) for all of them.
     """
     dim = unsigned(len(x))
     if reach == ANYWHERE:
-        pick_anywhere(trial, moved, axes, stream)
+        pick_anywhere(trial, move, axes, stream)
         return True
     if one_at_a_time:
-        if moved[0] < dim:
-            trial[moved[0]] = x[moved[0]]
+        if move[0] < dim:
+            trial[move[0]] = x[move[0]]
         else:
             copy_into(trial, x)
         axis = unsigned(below(stream, len(x)))
-        moved[0] = axis
-        return _move(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
-    moved[0], inside = dim, True
+        move[0] = axis
+        return _shift(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
+    move[0], inside = dim, True
     for axis in range(dim):
-        inside &= _move(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
+        inside &= _shift(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
     return inside
 
 
 @inline
-def _move(x: np.ndarray, trial: np.ndarray, axes: np.ndarray, axis: int, widths: float) -> bool:
+def _shift(x: np.ndarray, trial: np.ndarray, axes: np.ndarray, axis: int, widths: float) -> bool:
     coordinate = trial[axis] = x[axis] + axes[axis, WIDTH] * widths
     return axes[axis, LOW] <= coordinate <= axes[axis, HIGH]
 
 
 @inline
 def pick_anywhere(
-    trial: np.ndarray, moved: np.ndarray, axes: np.ndarray, stream: np.ndarray
+    trial: np.ndarray, move: np.ndarray, axes: np.ndarray, stream: np.ndarray
 ) -> None:
-    moved[0] = len(trial)
+    move[0] = len(trial)
     for axis in range(len(trial)):
         trial[axis] = axes[axis, LOW] + uniform(stream) * (axes[axis, HIGH] - axes[axis, LOW])

@@ -7,9 +7,9 @@ import numpy as np
 
 from sa_engine.core.compiled import call_python, copy_into, inline_methods
 from sa_engine.core.randomness import FOR_START, FOR_STEPS, new_stream, seed_stream, uniform
-from sa_engine.core.walker import ANYWHERE, OUTSIDE, UNDEFINED, WALKER_METHODS
+from sa_engine.core.walker import ANYWHERE, MAX_START_ATTEMPTS, OUTSIDE, UNDEFINED, WALKER_METHODS
 from sa_engine.formulas.evaluator import Program, adopt_trial, evaluate_trial
-from sa_engine.landscapes.box import MAX_START_ATTEMPTS, BoxProblem
+from sa_engine.landscapes.box import BoxProblem
 from sa_engine.landscapes.proposals import WIDTH, pick_anywhere, pick_neighbour
 
 
@@ -20,7 +20,7 @@ class PointWalker(NamedTuple):
     x: np.ndarray  # x and trial are views of the registers
     trial: np.ndarray
     best_x: np.ndarray
-    moved: np.ndarray
+    move: np.ndarray  # the one axis that the proposal changes, or len(x) for all of them
     stream: np.ndarray
     start: np.ndarray  # empty to draw one
     axes: np.ndarray
@@ -34,7 +34,7 @@ class PointWalker(NamedTuple):
         seed_stream(self.stream, seed, FOR_START)
         energy = UNDEFINED
         for _ in range(1 if len(self.start) else MAX_START_ATTEMPTS):
-            pick_anywhere(self.trial, self.moved, self.axes, self.stream)
+            pick_anywhere(self.trial, self.move, self.axes, self.stream)
             copy_into(self.trial, self.start)
             energy = self.trial_energy()
             if math.isfinite(energy):
@@ -48,7 +48,7 @@ class PointWalker(NamedTuple):
         inside = pick_neighbour(
             self.x,
             self.trial,
-            self.moved,
+            self.move,
             self.axes,
             self.stream,
             self.shape,
@@ -61,7 +61,7 @@ class PointWalker(NamedTuple):
     def trial_energy(self) -> float:
         if self.python_energy:
             return call_python(self.python_energy)  # type: ignore[call-arg]
-        energy = evaluate_trial(self.program, self.registers, self.moved[0])
+        energy = evaluate_trial(self.program, self.registers, self.move[0])
         return energy if math.isfinite(energy) else UNDEFINED
 
     def draw_threshold(self) -> float:
@@ -76,11 +76,11 @@ class PointWalker(NamedTuple):
         return total
 
     def accept(self) -> None:
-        if self.moved[0] < len(self.x):
-            self.x[self.moved[0]] = self.trial[self.moved[0]]
+        if self.move[0] < len(self.x):
+            self.x[self.move[0]] = self.trial[self.move[0]]
         else:
             copy_into(self.x, self.trial)
-        adopt_trial(self.program, self.registers, self.moved[0])
+        adopt_trial(self.program, self.registers, self.move[0])
 
     def keep_best(self) -> None:
         copy_into(self.best_x, self.x)
@@ -89,7 +89,8 @@ class PointWalker(NamedTuple):
         copy_into(rows[row], self.trial)
 
     def write_current(self, rows: np.ndarray, row: int) -> None:
-        copy_into(rows[row], self.x)
+        # The registers begin with x. A slot is wider, and so keeps the formula's working too.
+        copy_into(rows[row], self.registers[: rows.shape[1]])
 
     def write_best(self, rows: np.ndarray, row: int) -> None:
         copy_into(rows[row], self.best_x)
@@ -97,18 +98,15 @@ class PointWalker(NamedTuple):
     def new_rows(self, count: int) -> np.ndarray:
         return np.empty((count, len(self.x)))
 
-    def new_shelf(self, count: int) -> np.ndarray:
+    def new_slots(self, count: int) -> np.ndarray:
         return np.empty((count, len(self.registers) // 2))
 
-    def save(self, shelf: np.ndarray, slot: int) -> None:
-        copy_into(shelf[slot], self.registers[: shelf.shape[1]])
-
-    def load(self, shelf: np.ndarray, slot: int) -> None:
-        copy_into(self.registers, shelf[slot])
+    def load(self, slots: np.ndarray, slot: int) -> None:
+        copy_into(self.registers, slots[slot])
         copy_into(self.trial, self.x)
 
     def memory(self) -> tuple[np.ndarray, ...]:
-        return self.registers, self.best_x, self.moved, self.stream
+        return self.registers, self.best_x, self.move, self.stream
 
 
 def new_point_walker(
@@ -124,7 +122,7 @@ def new_point_walker(
         x=x,
         trial=trial,
         best_x=np.empty(problem.dim),
-        moved=np.zeros(1, np.uint64),
+        move=np.zeros(1, np.uint64),
         stream=new_stream(),
         start=problem.checked_start(start),
         axes=axes,

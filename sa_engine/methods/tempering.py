@@ -1,6 +1,6 @@
 """Parallel tempering's ladder: replicas at fixed temperatures that trade places.
 
-One walker serves them all. Each epoch it takes the replica on the next rung off the shelf,
+One walker serves them all. Each epoch it loads the replica on the next rung,
 from the hottest to the coldest, and after the coldest the neighbours are offered swaps.
 """
 
@@ -26,7 +26,7 @@ class Ladder(NamedTuple):
 
     def fill(self, walker: Walker, energy: float) -> None:
         for rung in range(len(self.energies)):
-            walker.save(self.shelf, rung)
+            walker.write_current(self.shelf, rung)
             self.replicas[rung] = rung
             self.energies[rung] = energy
             self.swaps[rung] = 0
@@ -34,7 +34,7 @@ class Ladder(NamedTuple):
     def change_rung(self, walker: Walker, state: State) -> None:
         rungs = len(self.energies)
         leaving = self.replicas[(state.epoch - 1) % rungs]
-        walker.save(self.shelf, leaving)
+        walker.write_current(self.shelf, leaving)
         self.energies[leaving] = state.energy
         if state.epoch % rungs == 0:
             self.offer_swaps(walker, state.epoch // rungs % 2)
@@ -61,7 +61,7 @@ def new_ladder(walker: Walker, temperatures: Sequence[float], swap_bias: float) 
         temperatures=np.array(temperatures, np.float64),
         replicas=np.arange(rungs),
         energies=np.zeros(rungs),
-        shelf=walker.new_shelf(rungs),
+        shelf=walker.new_slots(rungs),
         swaps=np.zeros(rungs, np.int64),
         swap_bias=swap_bias,
     )

@@ -1,6 +1,8 @@
 """One run that can be paused, copied and resumed."""
 
+import copy
 import math
+import random
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,7 +12,6 @@ from sa_engine.core.errors import InputError
 from sa_engine.core.problem import Problem
 from sa_engine.core.state import (
     RUNNING,
-    STATE_FIELDS,
     STOP_REASONS,
     StopReason,
     count_evaluations,
@@ -123,7 +124,7 @@ class Replicas(NamedTuple):
 
 class Checkpoint(NamedTuple):
     state: tuple[Any, ...]
-    memory: tuple[np.ndarray, ...]
+    memory: tuple[Any, ...]  # copies of the walker's memory and the ladder's
     plan: Plan
 
     @property
@@ -192,17 +193,20 @@ class Chain:
         x[...] = ladder.shelf[order][tuple(map(slice, x.shape))]
         return Replicas(order, x, ladder.energies[order], int(ladder.swaps.sum()))
 
-    def _memory(self) -> tuple[np.ndarray, ...]:
+    def _memory(self) -> tuple[np.ndarray | random.Random, ...]:
         ladder = self.ladder
         return *self.walker.memory(), ladder.replicas, ladder.energies, ladder.shelf, ladder.swaps
 
     def checkpoint(self) -> Checkpoint:
-        memory = tuple(array.copy() for array in self._memory())
-        return Checkpoint(self.state.item(), memory, self.plan)
+        return Checkpoint(self.state.item(), tuple(map(copy.copy, self._memory())), self.plan)
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.state = np.rec.array([checkpoint.state], STATE_FIELDS)[0]
-        for array, saved in zip(self._memory(), checkpoint.memory, strict=True):
-            array[...] = saved
+        """Go back, or forward, to a checkpoint of any chain with the same setup."""
+        self.state = new_state(self.setup.problem.compiled, checkpoint.state)
+        for part, saved in zip(self._memory(), checkpoint.memory, strict=True):
+            if isinstance(part, random.Random):
+                part.setstate(saved.getstate())
+            else:
+                part[...] = saved
         self.plan = checkpoint.plan._replace(halt=self.plan.halt)
         self.record(NO_STEPS)

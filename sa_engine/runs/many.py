@@ -134,7 +134,7 @@ class Batch:
             self.halt[0] = True
         if chain.running:
             chain.state.stop = INTERRUPTED
-        self.states[run] = tuple(getattr(chain.state, name) for name in STATE_FIELDS.names or ())
+        self.states[run] = chain.state.item()
         chain.walker.write_current(self.x, run)
         chain.walker.write_best(self.best_x, run)
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.core.compiled import inline_methods, unsigned
+from sa_engine.core.compiled import as_row, copy_into, inline_methods, unsigned
 from sa_engine.core.state import STATE_FIELDS, State
 from sa_engine.core.walker import OUTSIDE, Walker
+from sa_engine.metropolis import Decision, alpha_of
 
 
 @inline_methods("note")
@@ -25,16 +26,11 @@ class Recorder(NamedTuple):
     proposed: np.ndarray
     x: np.ndarray
     best_x: np.ndarray
-    states: np.ndarray
+    states: np.ndarray  # the run's counters
+    move: np.ndarray  # the walker's description of each proposal; kept along with `states`
 
-    def note(
-        self,
-        walker: Walker,
-        state: State,
-        temperature: float,
-        decision: tuple[float, float, float, bool],
-    ) -> None:
-        proposed_energy, alpha, threshold, accepted = decision
+    def note(self, walker: Walker, state: State, temperature: float, decision: Decision) -> None:
+        proposed_energy, exponent, threshold, accepted = decision
         state.step += 1
         state.accepted += accepted
         if math.isfinite(proposed_energy):
@@ -54,7 +50,7 @@ class Recorder(NamedTuple):
             self.epoch[row] = state.epoch
             self.temperature[row] = temperature
             self.proposed_energy[row] = proposed_energy
-            self.alpha[row] = alpha
+            self.alpha[row] = alpha_of(exponent)
             self.threshold[row] = threshold
             self.accepted[row] = accepted
             self.energy[row] = state.energy
@@ -66,7 +62,8 @@ class Recorder(NamedTuple):
             if len(self.best_x):
                 walker.write_best(self.best_x, row)
             if len(self.states):
-                self.states[row] = state
+                self.states[row] = as_row(state)
+                copy_into(self.move[row], walker.move)
                 state.lowest, state.highest = math.inf, -math.inf
             state.mark += 1
             state.row += 1
@@ -102,5 +99,6 @@ def new_recorder(
         energy=np.empty(rows),
         best_energy=np.empty(rows),
         states=np.empty(rows if states else 0, STATE_FIELDS),
+        move=np.empty((rows if states else 0, len(walker.move)), np.int64),
         **{name: walker.new_rows(rows if name in points else 0) for name in POINT_FIELDS},
     )

@@ -1,6 +1,7 @@
 """A run as a page holds it: thinned frames, running totals and checkpoints."""
 
 import copy
+import sys
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -47,9 +48,11 @@ class Recording:
         marks = self._frame_steps(steps) if self._chosen_steps is None else self._chosen_steps
         self.frames = Frames(marks, self.time_at(marks), chain.record(marks, states=True))
         self._checkpoints: list[Checkpoint] = []
+        # A window replays from the checkpoint before it, and a user's Python is far slower.
+        spacing = max(steps // _CHECKPOINTS, 1000 if self.setup.problem.runs_python else 50_000)
         while chain.running:
             self._checkpoints.append(chain.checkpoint())
-            chain.advance(chain.state.step + max(steps // _CHECKPOINTS, 50_000))
+            chain.advance(chain.state.step + spacing)
         self.start, self.start_energy = chain.start, chain.start_energy
         self.result, self._stop = chain.result(), chain.state.stop
 
@@ -62,7 +65,7 @@ class Recording:
     @property
     def nbytes(self) -> int:
         """The size of the checkpoints."""
-        return sum(array.nbytes for saved in self._checkpoints for array in saved.memory)
+        return sum(sys.getsizeof(part) for saved in self._checkpoints for part in saved.memory)
 
     def time_at(self, steps: np.ndarray) -> np.ndarray:
         ends = np.append(0, self.epoch_ends)

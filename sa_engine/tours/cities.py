@@ -6,20 +6,19 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from sa_engine.arrays.problem import ArrayProblem
 from sa_engine.core.errors import InputError
-from sa_engine.core.problem import Probe, Problem, TemperatureScale
-from sa_engine.core.randomness import new_stream
+from sa_engine.core.problem import Probe, TemperatureScale
 from sa_engine.tours.distances import (
     EARTH_RADIUS,
     Distances,
     Metric,
     fill_matrix,
-    tour_length,
     typical_edge,
 )
-from sa_engine.tours.moves import MOVES, TourMove
-from sa_engine.tours.walker import NOTE_FIELDS, TourWalker
+from sa_engine.tours.moves import MOVES, TourMove, TourMoves
 
 MAX_CITIES = 50_000
 CITY = np.int32
@@ -30,7 +29,7 @@ _USUALLY_TABULATED = 1100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cities(Problem):
+class Cities(ArrayProblem):
     """Call it on a tour, the cities' numbers from 0 in visiting order, for the tour's length."""
 
     # A row per city: (x, y); (longitude, latitude) in degrees for GLOBE and GEO.
@@ -41,6 +40,9 @@ class Cities(Problem):
     title: str = ""
     optimum: float | None = None
     approximate_layout: bool = False  # the points only illustrate the matrix
+
+    dtype = CITY
+    move_size = 4
 
     def __post_init__(self) -> None:
         try:
@@ -61,14 +63,22 @@ class Cities(Problem):
     def __repr__(self) -> str:
         return f"<{len(self):,} cities {self.title}".strip() + ">"
 
-    def __call__(self, tour: Any) -> float:
-        return float(tour_length(self.distances, self._checked(tour, "A tour")))
+    @property
+    def size(self) -> int:
+        return len(self)
 
-    def _checked(self, tour: Any, name: str) -> np.ndarray:
-        order = np.asarray(tour)
-        if order.shape != (len(self),) or not np.array_equal(np.sort(order), np.arange(len(self))):
+    @property
+    def has_neighbours(self) -> bool:
+        return len(self) > 3  # three cities have only one tour
+
+    def checked_state(self, state: ArrayLike, name: str) -> np.ndarray:
+        try:
+            is_tour = np.array_equal(np.sort(state), np.arange(len(self)))
+        except (TypeError, ValueError):
+            is_tour = False
+        if not is_tour:
             raise InputError(f"{name} must list each city from 0 to {len(self) - 1} exactly once.")
-        return order.astype(CITY)
+        return np.array(state, CITY)
 
     @cached_property
     def distances(self) -> Distances:
@@ -100,19 +110,12 @@ class Cities(Problem):
         return self.optimum
 
     @property
-    def state_bytes(self) -> int:
-        return len(self) * np.dtype(CITY).itemsize
-
-    @property
     def table_bytes(self) -> int:
         return self.points.nbytes + (8 * len(self) ** 2 if self._tabulated else 0)
 
     def temperature_scale(self, probe: Probe) -> TemperatureScale:
         # A tour takes shape while T is a little below the length of its edges.
         return TemperatureScale(1.5 * typical_edge(self.distances), 0.062, 1.03)
-
-    def freedom(self) -> int:
-        return len(self)
 
     def step_cost(self, proposal: Any) -> float:
         on_the_fly = self.metric in (Metric.GEO, Metric.GLOBE) and not self._tabulated
@@ -121,17 +124,7 @@ class Cities(Problem):
     def default_proposal(self) -> TourMove:
         return TourMove()
 
-    def walker(self, proposal: Any, start: Any) -> TourWalker:
+    def moves(self, proposal: Any) -> TourMoves:
         if not isinstance(proposal, TourMove):
             raise InputError(f"proposal must be a TourMove for cities, not {proposal!r}.")
-        tour, best_tour, spare = np.zeros((3, len(self)), CITY)
-        return TourWalker(
-            distances=self.distances,
-            tour=tour,
-            best_tour=best_tour,
-            spare=spare,
-            notes=np.zeros(1, NOTE_FIELDS),
-            stream=new_stream(),
-            start=np.empty(0, CITY) if start is None else self._checked(start, "start"),
-            kind=list(MOVES).index(proposal.kind),
-        )
+        return TourMoves(self.distances, list(MOVES).index(proposal.kind))

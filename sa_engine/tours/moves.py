@@ -1,13 +1,14 @@
 """How a tour picks its neighbour. Each kind of move is its own mirror, so each is symmetric."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sa_engine.core.compiled import inline
 from sa_engine.core.errors import InputError
-from sa_engine.core.randomness import below
-from sa_engine.tours.distances import Distances, distance
+from sa_engine.core.randomness import below, shuffle
+from sa_engine.tours.distances import Distances, distance, tour_length
 
 REVERSE, SHIFT, SWAP, MIX = range(4)
 MOVES = {
@@ -30,6 +31,29 @@ class TourMove:
     def __post_init__(self) -> None:
         if self.kind not in MOVES:
             raise InputError(f"kind must be one of {', '.join(MOVES)}, not {self.kind!r}.")
+
+
+class TourMoves(NamedTuple):
+    """A tour's start, length and moves, for the array walker."""
+
+    distances: Distances
+    kind: int
+
+    def start(self, tour: np.ndarray, rng: np.ndarray) -> None:
+        for place in range(len(tour)):
+            tour[place] = place
+        shuffle(rng, tour)
+
+    def energy(self, tour: np.ndarray) -> float:
+        return tour_length(self.distances, tour)
+
+    def propose(self, tour: np.ndarray, move: np.ndarray, rng: np.ndarray) -> float:
+        picked = pick_move(rng, self.kind, len(tour))
+        move[0], move[1], move[2], move[3] = picked
+        return length_change(self.distances, tour, picked)
+
+    def apply(self, tour: np.ndarray, move: np.ndarray) -> None:
+        apply_move(tour, (move[0], move[1], move[2], move[3]))
 
 
 @inline

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import sa_engine as sa
+from sa_engine.runs.recording import Recording
+from sa_engine.runs.single import set_up
 
 SHORT = sa.Schedule(5, 0.8, 40, 1, 25)
 
@@ -102,3 +104,16 @@ def test_the_examples_in_the_docs_run(page):
     assert any("assert" in example for example in examples)
     for example in examples:
         exec(example, names)
+
+
+@pytest.mark.parametrize("method", [sa.Schedule(5, 0.9, 200, 1, 15), sa.Tempering(3000)])
+def test_a_python_state_replays_from_a_checkpoint(method):
+    problem = sa.Custom(lambda x: x[0] ** 2, lambda x, rng: [x[0] + rng.gauss(0, 1)], [9], list)
+    trace = sa.run(problem, method, seed=1)
+    recording = Recording(set_up(problem, method, None, None, None), seed=1)
+    assert recording.frames.rows.states["accepted"][-1] == trace.accepted.sum()
+    for step in (2500, 1300, 2500):
+        window = recording.window(step)
+        for name in ("x", "proposed", "best_x", "threshold"):
+            replayed, original = getattr(window.rows, name), getattr(trace, name)
+            assert replayed.tolist() == original[window.step - 1].tolist()

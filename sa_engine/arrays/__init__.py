@@ -1,0 +1,1 @@
+"""Problems whose state is an array. They share one compiled walker."""
