@@ -1,115 +1,107 @@
-"""Coordinates as people write them: 1.5, 1,5, 1.234,5, 1 234.5 or 48°51'N."""
+"""Latitudes and longitudes, whose hemisphere may be in the cell, the heading or another column."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
+
+import numpy as np
 
 from sa_engine.core.errors import InputError
+from sa_engine.tables import NumberStyle, Row, Table, quoted
+from sa_engine.tables.numbers import as_angle
+from sa_engine.tours.headings import columns_called, words_in
 
 MAX_MAGNITUDE = 1e15  # floats hold every whole number up to here
-MAX_NUMBER_LENGTH = 80
-
-TYPOGRAPHY = str.maketrans("−–\xa0\u202f\u2009’′″", "--   ''\"")
-PLAIN = re.compile(r"[+-]?(\d+([.,]\d+|\.)?|[.,]\d+)([eE][+-]?\d+)?")
-GROUPED = re.compile(
-    r"[+-]?[1-9]\d{0,2}(?P<group>[., '])\d{3}((?P=group)\d{3})*((?!(?P=group))[.,]\d+)?"
-)
-DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-ANGLE = re.compile(
-    r"(?P<sign>[+-]?)(?P<degrees>\d+([.,]\d+)?) ?[°º]? ?"
-    r"((?<=[°º ])(?P<minutes>[0-5]?\d([.,]\d+)?)' ?((?P<seconds>[0-5]?\d([.,]\d+)?)(\"|''))?)?"
-    r" ?(?P<side>[NSEW]?)"
-)
+RANGES = {"latitude": (-90, 90), "longitude": (-180, 360)}
+SIDES = {"latitude": ("north", "south"), "longitude": ("east", "west")}
+# O is east in German and west in Spanish. It counts as a side so that it is refused.
+SIDE_CELLS = {"latitude": "n s north south", "longitude": "e w o east west"}
+SIDE_HEADING = re.compile(r"n.?s|e.?w|.*(hemi|dir|ref|side|lat|lon|north.*south|east.*west).*")
+EITHER_MARK = NumberStyle(frozenset(".,"))  # degrees never reach a thousand, so 1,234 is clear
 
 
-def quoted(text: str) -> str:
-    """The user's text, short enough for a message."""
-    return repr(text if len(text) <= 40 else text[:40] + "…")
-
-
-def is_number(cell: str) -> bool:
-    if len(cell) > MAX_NUMBER_LENGTH:
-        return False
-    text = cell.translate(TYPOGRAPHY)
-    return bool(PLAIN.fullmatch(text) or _grouping_mark(text))
-
-
-def is_angle(cell: str) -> bool:
-    return len(cell) <= MAX_NUMBER_LENGTH and bool(ANGLE.fullmatch(cell.translate(TYPOGRAPHY)))
-
-
-def _grouping_mark(text: str) -> str:
-    """The character between thousands in `text`, if it can be read that way."""
-    match = GROUPED.fullmatch(text)
-    return match["group"] if match else ""
-
-
-@dataclass(frozen=True)
-class NumberStyle:
-    """What one file means by the mark in 1,234 or 1.234. A mark in neither set is ambiguous."""
-
-    decimal_marks: frozenset[str]
-    grouping_marks: frozenset[str] = frozenset()
-
-    @classmethod
-    def shown_by(cls, cells: Iterable[str], *, semicolons: bool = False) -> "NumberStyle":
-        """Learn from the numbers that can be read in only one way."""
-        decimal: set[str] = set()
-        grouping: set[str] = set()
-        has_whole_numbers = False
-        for cell in filter(is_number, cells):
-            text = cell.translate(TYPOGRAPHY)
-            if not DECIMAL_OR_GROUPED.fullmatch(text):
-                group = _grouping_mark(text)
-                marks = {mark for mark in ".," if mark in text}
-                grouping |= marks & {group}
-                decimal |= marks - {group}
-                has_whole_numbers |= not marks
-        # 1.234 is a decimal by default, but 980;1.234 is how German sheets save whole numbers.
-        if not decimal and not (semicolons and has_whole_numbers) and "." not in grouping:
-            decimal.add(".")
-        return cls(frozenset(decimal - grouping), frozenset(grouping - decimal))
-
-    def read(self, cell: str, line: int, what: str) -> float:
-        if not cell:
-            raise InputError(f"Line {line}: {what} is missing.")
-        if not is_number(cell):
-            raise InputError(f"Line {line}: {what} must be a number, not {quoted(cell)}.")
-        text = cell.translate(TYPOGRAPHY)
-        group = _grouping_mark(text)
-        if DECIMAL_OR_GROUPED.fullmatch(text):
-            if group in self.decimal_marks:
-                group = ""
-            elif group not in self.grouping_marks:
-                raise InputError(
-                    f"Line {line}: {quoted(cell)} is ambiguous. Write {text.replace(group, '')} "
-                    f"if it counts thousands, or {text}0 if it is a decimal."
-                )
-        number = float(text.replace(group, "").replace(",", "."))
-        if abs(number) > MAX_MAGNITUDE:
-            raise InputError(
-                f"Line {line}: {what} is {cell}, past the limit of ±{MAX_MAGNITUDE:g}."
-            )
-        return number
-
-
-def read_degrees(cell: str, line: int, what: str) -> float:
-    """Read a "latitude" or a "longitude". Degrees never reach a thousand, so 1,234 is clear."""
-    sides, lowest, highest = ("NS", -90, 90) if what == "latitude" else ("EW", -180, 360)
-    angle = ANGLE.fullmatch(cell.translate(TYPOGRAPHY)) if is_angle(cell) else None
-    if angle and angle["side"] in sides and not (angle["sign"] and angle["side"]):
-        whole, minutes, seconds = (
-            float((angle[part] or "0").replace(",", "."))
-            for part in ("degrees", "minutes", "seconds")
-        )
-        degrees = whole + minutes / 60 + seconds / 3600
-        if angle["sign"] == "-" or angle["side"] in ("S", "W"):
-            degrees = -degrees
-    else:
-        degrees = NumberStyle(frozenset(".,")).read(cell, line, what)
-    if not lowest <= degrees <= highest:
+def read_degrees(table: Table, column: int, what: str) -> np.ndarray:
+    """A column as a "latitude" or a "longitude": north and east are positive."""
+    heading = table.headings[column]
+    sign = -1 if _counts_backwards(heading, what) else 1
+    degrees = np.array([_read_cell(row.cell(column), row.line, what, sign) for row in table.rows])
+    if sign < 0 and all(cell.startswith(("-", "−")) for cell in table.column(column)):
         raise InputError(
-            f"Line {line}: {what} must be between {lowest} and {highest} degrees, not {cell}. "
-            "Are the columns swapped?"
+            f"Line {table.rows[0].line}: under {quoted(heading)} a minus sign would mean "
+            f"{SIDES[what][0]}. Remove the signs, or call the column {what}."
         )
     return degrees
+
+
+def _read_cell(cell: str, line: int, what: str, sign: int) -> float:
+    forwards, backwards = (side[0].upper() for side in SIDES[what])
+    signs = {"": sign, forwards: 1, backwards: -1}
+    degrees, side = as_angle(cell) or (EITHER_MARK.read(cell, line, what), "")
+    lowest, highest = RANGES[what]
+    if side not in signs or not lowest <= signs[side] * degrees <= highest:
+        raise InputError(
+            f"Line {line}: {what} must be between {lowest} and {highest} degrees "
+            f"{SIDES[what][0]}, not {cell}. Are the columns swapped?"
+        )
+    return signs[side] * degrees
+
+
+def _counts_backwards(heading: str, what: str) -> bool:
+    """True of "Lon (°W)" and "south latitude", but not of "Lon (E/W)" or "Lon (W negative)"."""
+    forwards, backwards = (rf"(?<![a-z]){side[0]}({side[1:]})?(?![a-z])" for side in SIDES[what])
+    words = " ".join(words_in(heading))
+    if re.search(
+        rf"\+ ?{backwards}|{backwards} ?(\+|(is )?pos)|positive {backwards}", heading.lower()
+    ):
+        return True
+    explains_signs = re.search(r"neg|minus|[-−](?![a-z]{2})|\(-", heading.lower())
+    return bool(
+        re.search(backwards, words) and not re.search(forwards, words) and not explains_signs
+    )
+
+
+def with_hemispheres(table: Table) -> Table:
+    """Move the letters of N/S and E/W columns into the cells of the degrees that they belong to."""
+    body = Table(table.rows)
+    found = {
+        column: what
+        for column in body.text_columns
+        for what, sides in SIDE_CELLS.items()
+        if 2 * sum(cell.lower() in sides.split() for cell in body.column(column)) > len(body.rows)
+    }
+    if not found:
+        return table
+    header = table.header
+    if header and header.width + len(found) == body.width:  # the letters have no headings
+        header = Row(header.line, list(header.cells))
+        for column in found:
+            header.cells.insert(column, "")
+    headings = Table([], header)
+    targets: dict[int, int] = {}
+    for column, what in found.items():
+        named = [other for other in columns_called(headings, what) if other not in found]
+        beside = [other for other in (column - 1, column + 1) if other in body.numeric_columns]
+        beside = [other for other in beside if other not in targets.values()]
+        has_letters = len(body.rows[0].cell(column)) == 1
+        is_labelled = header and SIDE_HEADING.fullmatch(header.cell(column).lower())
+        is_paired = len(set(found.values())) == 2
+        if named and (is_labelled or (has_letters and (is_paired or named[0] in beside))):
+            targets[column] = named[0]
+        elif beside and is_paired and (has_letters or is_labelled):
+            targets[column] = beside[0]
+    if not targets:
+        return table
+
+    def without_sides(cells: list[str]) -> list[str]:
+        return [cell for column, cell in enumerate(cells) if column not in targets]
+
+    rows = []
+    for row in table.rows:
+        cells = row.cells + [""] * (body.width - len(row.cells))
+        for column, target in targets.items():
+            side = cells[column]
+            is_side = side.lower() in SIDE_CELLS[found[column]].split()
+            cells[target] = f"{cells[target]} {side[0].upper() if is_side else side}".strip()
+        rows.append(Row(row.line, without_sides(cells)))
+    return replace(
+        table, header=header and Row(header.line, without_sides(header.cells)), rows=rows
+    )

@@ -3,53 +3,74 @@
 import csv
 import io
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from sa_engine.core.errors import InputError
-from sa_engine.tours.cities import Cities
+from sa_engine.tables import Table, is_workbook, read_file, read_table, text_of
+from sa_engine.tours.cities import MAX_CITIES, Cities
 from sa_engine.tours.distances import Metric
-from sa_engine.tours.tables import parse_table
+from sa_engine.tours.geojson import is_geojson, parse_geojson
+from sa_engine.tours.headings import is_known
+from sa_engine.tours.matrices import cities_in_matrix, cities_in_pairs
+from sa_engine.tours.readings import Reading
+from sa_engine.tours.tables import cities_at_coordinates, coordinate_roles
 from sa_engine.tours.tsplib import is_tsplib, parse_tsplib
 
-MAX_FILE_BYTES = 20_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors and spreadsheets save
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 FORMULA_STARTS = ("=", "+", "-", "@")
+BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take a CSV file for UTF-8
 
 
-def read_cities(path: str | os.PathLike) -> Cities:
-    """Read a TSPLIB instance or a table of coordinates from a file."""
-    try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {os.fspath(path)!r}: {reason}.") from error
-    return parse_cities(content, Path(path).stem)
+def read_cities(path: str | os.PathLike, degrees: bool | str | None = None) -> Cities:
+    """Read cities from the file at `path`. `degrees` is as for `parse_cities`."""
+    return parse_cities(read_file(path), Path(path).stem, degrees)
 
 
-def parse_cities(content: str | bytes, title: str = "") -> Cities:
-    """Read an upload or pasted text. A TSPLIB file's own NAME replaces `title`."""
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    text = content if isinstance(content, str) else decode_text(content)
-    if text is None or CONTROL_CHARACTER.search(text):
-        raise InputError(
-            "This is not a text file. Save a spreadsheet as CSV (UTF-8), and unpack an archive."
-        )
-    text = text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    return parse_tsplib(text, title) if is_tsplib(text) else parse_table(text, title)
+def parse_cities(
+    content: str | bytes, title: str = "", degrees: bool | str | None = None
+) -> Cities:
+    """Read a table of coordinates or distances, a workbook, GeoJSON or a TSPLIB instance.
+
+    content: pasted text, or the bytes of a file.
+    title: a name for the cities. A TSPLIB file's own NAME replaces it.
+    degrees: how to read a table's coordinates. None decides from the file, False is a plane,
+        and True is latitude and longitude. "lat-lon" and "lon-lat" also say which comes first.
+        The other formats define their own distances, and ignore it.
+    """
+    if degrees is not None and not isinstance(degrees, bool):
+        if degrees not in list(Reading):
+            raise InputError(
+                f"degrees must be None, True, False, 'lat-lon' or 'lon-lat', not {degrees!r}."
+            )
+        degrees = Reading(degrees)
+    if not is_workbook(content):
+        content = text_of(content)
+        if is_tsplib(content):
+            return parse_tsplib(content, title)
+        if is_geojson(content):
+            return parse_geojson(content, title)
+    table = read_table(content, is_known=is_known, max_rows=MAX_CITIES)
+    if not table.rows:
+        raise InputError("There are no cities here. Give a row of two coordinates for each.")
+    cities = None
+    # Cities may be called X and Y too, but then the same names run down the side.
+    if not coordinate_roles(table) or table.headings[1:] == table.column(0):
+        cities = cities_in_matrix(table, title) or cities_in_pairs(table, title)
+    cities = cities or cities_at_coordinates(table, title, degrees)
+    _check_count(table, len(cities))
+    return cities
 
 
-def decode_text(content: bytes) -> str | None:
-    # The smallest sample lets valid UTF-8 win: judged as prose, a table can pass for cp1252.
-    match = from_bytes(content, cp_isolation=ENCODINGS, steps=1, chunk_size=1).best()
-    return None if match is None else str(match)
+def _check_count(table: Table, count: int) -> None:
+    """A number alone above a table without a header says how many cities follow."""
+    for row in () if table.header else table.titles:
+        if row.cells[0].isdecimal() and row.width == 1 and row.cells[0] != str(count):
+            raise InputError(
+                f"Line {row.line}: a number alone must be the count of the cities, which is "
+                f"{count:,}. Is a row or a coordinate missing?"
+            )
 
 
 def tour_as_csv(cities: Cities, tour: Sequence[int] | np.ndarray) -> str:
@@ -61,7 +82,7 @@ def tour_as_csv(cities: Cities, tour: Sequence[int] | np.ndarray) -> str:
     else:
         axes, points = ["x", "y"], cities.points
     output = io.StringIO()
-    output.write(",".join(["order", "name", *axes]) + "\n")
+    output.write(BYTE_ORDER_MARK + ",".join(["order", "name", *axes]) + "\n")
     writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for order, city in enumerate(tour, start=1):
         name = cities.names[city] if cities.names else str(city + 1)

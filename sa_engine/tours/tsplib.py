@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sa_engine.core.errors import InputError
+from sa_engine.tables import NumberStyle, quoted
 from sa_engine.tours.cities import MAX_CITIES, Cities
-from sa_engine.tours.coordinates import MAX_MAGNITUDE, NumberStyle, quoted
+from sa_engine.tours.coordinates import MAX_MAGNITUDE
 from sa_engine.tours.distances import Metric
-
-MAX_MATRIX_CITIES = 1_500
+from sa_engine.tours.matrices import MAX_MATRIX_CITIES, classical_scaling, require_symmetry
 
 METRICS = {
     "EUC_2D": Metric.EUC_2D,
@@ -93,7 +93,7 @@ def parse_tsplib(text: str, title: str) -> Cities:
         return Cities(points, metric, title=title)
     matrix = _read_matrix(entries, count)
     display = entries.get("DISPLAY_DATA_SECTION") or entries.get("NODE_COORD_SECTION")
-    points = _read_points(display, count) if display else _classical_scaling(matrix)
+    points = _read_points(display, count) if display else classical_scaling(matrix)
     return Cities(points, metric, matrix=matrix, title=title, approximate_layout=not display)
 
 
@@ -173,7 +173,7 @@ def _read_points(section: Entry, count: int) -> np.ndarray:
     style = NumberStyle.shown_by(cell for _, *cells in rows.values() for cell in cells)
     return np.array(
         [
-            [style.read(cell, line, "a coordinate") for cell in cells]
+            [style.read(cell, line, "a coordinate", MAX_MAGNITUDE) for cell in cells]
             for _, (line, *cells) in sorted(rows.items())
         ]
     )
@@ -191,7 +191,7 @@ def _read_matrix(entries: dict[str, Entry], count: int) -> np.ndarray:
     if layout.word == "FULL_MATRIX":
         weights, lines = _read_weights(section, count * count)
         matrix = weights.reshape(count, count)
-        _require_symmetry(matrix, lines.reshape(count, count))
+        require_symmetry(matrix, lines.reshape(count, count))
     elif layout.word in TRIANGLES:
         triangle, offset = TRIANGLES[layout.word]
         rows, columns = triangle(count, offset)
@@ -236,29 +236,3 @@ def _read_weight(cell: str, line: int) -> float:
             f"not {quoted(cell)}."
         )
     return weight
-
-
-def _require_symmetry(matrix: np.ndarray, lines: np.ndarray) -> None:
-    differs = matrix != matrix.T
-    if differs.any():
-        start, end = np.unravel_index(differs.argmax(), differs.shape)
-        raise InputError(
-            f"Line {lines[start, end]}: the matrix is asymmetric. City {start + 1} to {end + 1} "
-            f"is {matrix[start, end]:.15g}, but the way back, on line {lines[end, start]}, "
-            f"is {matrix[end, start]:.15g}."
-        )
-
-
-def _classical_scaling(matrix: np.ndarray) -> np.ndarray:
-    """Points in the plane whose distances resemble those in `matrix`."""
-    count = len(matrix)
-    squares = matrix**2
-    means = squares.mean(axis=0)
-    products = (means + means[:, None] - means.mean() - squares) / 2
-    # Subspace iteration finds the leading eigenvectors in n² time; finding them all takes n³.
-    basis = np.random.default_rng(0).standard_normal((count, min(count, 10)))
-    for _ in range(12):
-        basis = np.linalg.qr(products @ basis)[0]
-    values, vectors = np.linalg.eigh(basis.T @ products @ basis)
-    axes = (basis @ vectors * np.sqrt(values.clip(min=0)))[:, ::-1][:, :2]
-    return np.pad(axes, [(0, 0), (0, 2 - axes.shape[1])])

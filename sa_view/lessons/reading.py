@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from sa_engine.core.errors import InputError
-from sa_engine.tours.files import decode_text
+from sa_engine.tables import decode_text
 from sa_view.scenes.catalogue import work_for
 from sa_view.settings.catalogue import SETTINGS, page_ids
 from sa_view.settings.links import PATHS, read_link, step_in

@@ -13,16 +13,17 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from sa_engine.core.errors import InputError
+from sa_engine.tables import MAX_FILE_BYTES
 from sa_engine.tours.cities import MAX_CITIES, Cities
 from sa_engine.tours.distances import Metric
 from sa_engine.tours.files import (
-    MAX_FILE_BYTES,
     parse_cities,
     read_cities,
     tour_as_csv,
     tour_as_tsplib,
 )
-from sa_engine.tours.tsplib import MAX_MATRIX_CITIES
+from sa_engine.tours.matrices import MAX_MATRIX_CITIES
+from sa_engine.tours.readings import Reading, length_unit, read_as, readings_of
 
 POINTS = [[1.5, 2.0], [-3.0, 40.25], [5.0, 6.5]]
 NAMES = ("Köln", "New York", "Rome")
@@ -289,3 +290,225 @@ def test_published_instances_and_optimal_tours():
         name = path.name.removesuffix(".opt.tour")
         numbers = path.read_text().partition("TOUR_SECTION")[2].partition("-1")[0].split()
         assert instances[name](np.array(numbers, dtype=int) - 1) == optima[name], name
+
+
+def test_files_from_courses_give_their_lengths(outside_data):
+    folder = outside_data / "inputs" / "cities"
+    cases = [json.loads(line) for line in (folder / "expected.jsonl").read_text().splitlines()]
+    assert cases
+    for case in cases:
+        cities = read_cities(folder / case["file"])
+        length = cities(np.arange(len(cities)))
+        assert length == pytest.approx(case["length"], rel=2e-5), case["file"]
+
+
+def length(cities):
+    return cities(np.arange(len(cities)))
+
+
+RECTANGLE = [[0, 0], [3, 0], [3, 4], [0, 4]]
+STOPS = "1 0 0 7\n2 3 0 9\n3 3 4 2\n4 0 4 5"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            f"{header}\n{STOPS}"
+            for header in (
+                "Stop no x y load",
+                "Delivery stop x y load",
+                "stop x y load in tonnes",
+                "CUST NO.   XCOORD.   YCOORD.   READY  TIME",
+                "# id x (km) y (km) load",
+                "id x coordinate y coordinate load",
+                '"first stop" x y load',
+            )
+        ),
+        "City name x y\nNew Ash 0 0\nBirch 3 0\nCedar 3 4\nElm 0 4",
+        "city  land  x  y\nNew Ash  UK  0  0\nBirch 2  UK  3  0\nCedar  UK  3  4\nElm  UK  0  4",
+        "name x y notes\nA 0 0\nB 3 0 far away\nC 3 4\nD 0 4 late",
+        "4\n0 0\n3 0\n3 4\n0 4",
+        "4\n1,0,0\n2,3,0\n3,3,4\n4,0,4",
+        "| x | y |\n|:--|--:|\n| 0 | 0 |\n| 3 | 0 |\n| 3 | 4 |\n| 0 | 4 |",
+        "a | b\n--- | ---\n0 | 0\n3 | 0\n3 | 4\n0 | 4",
+        "[(0, 0), (3, 0), (3, 4), (0, 4)]",
+        "cities = np.array([\n  [0, 0],  # depot\n  [3, 0],\n  [3, 4],\n  [0, 4],\n])",
+        "[[0. 0.]\n [3. 0.]\n [3. 4.]\n [0. 4.]]",
+        "P = [0 0; 3 0; 3 4; 0 4];",
+        "{'A': (0, 0), 'B (old)': (3, 0), 'C': (3, 4), 'D': (0, 4)}",
+        "[('A', 0, 0), ('B', 3, 0), ('C', 3, 4), ('D', 0, 4)]",
+        "A (0, 0)\nB (3, 0)\nC: (3, 4)\nD = (0, 4)",
+        "x,y\n(0, 0)\n(3, 0)\n(3, 4)\n(0, 4)",
+        json.dumps(RECTANGLE, indent=2),
+        json.dumps([{"y": y, "load": 9, "x": x} for x, y in RECTANGLE], indent=2),
+        '"x" "y"\n"7" 0 0\n"2" 3 0\n"30" 3 4\n"4" 0 4',
+        '"","x","y"\n"1",0,0\n"2",3,0\n"3",3,4\n"4",0,4',
+        "   load  x  y\n0     5  0  0\n1     6  3  0\n2     7  3  4\n3     8  0  4",
+        "x\ty\nA\t0\t0\nB\t3\t0\nC\t3\t4\nD\t0\t4",
+        "Ort;Rechts;Hoch\nA;0;0\nB;3;0\nC;3;4\nD;0;4",
+        "1\t0 0\n2\t3 0\n3\t3 4\n4\t0 4",
+    ],
+)
+def test_other_ways_to_write_a_rectangle(content):
+    cities = parse_cities(content)
+    assert (cities.points.tolist(), cities.metric) == (RECTANGLE, Metric.PLANE)
+
+
+LIMA_AND_OSLO = [[-77.04, -12.05], [10.75, 59.91]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "City,Lat,N/S,Lon,E/W\nLima,12.05,S,77.04,W\nOslo,59.91,N,10.75,E",
+        "City,lat,lon,lat_dir,lon_dir\nLima,12.05,77.04,South,West\nOslo,59.91,10.75,North,East",
+        "City Lat Lon\nLima 12.05 S 77.04 W\nOslo 59.91 N 10.75 E",
+        "Lima,12.05,S,77.04,W\nOslo,59.91,N,10.75,E",
+        "Lima,W,77.04,S,12.05\nOslo,E,10.75,N,59.91",
+        "Lima 12.05°S 77.04°W\nOslo 59.91°N 10.75°E",
+        "Lima;77°2.4'W;12°3'S\nOslo;10°45'E;59°54'36\"N",
+        "City,Lat (°N),Lon (°W)\nLima,-12.05,77.04\nOslo,59.91,-10.75",
+        "City,°S,°W\nLima,12.05,77.04\nOslo,-59.91,-10.75",
+        "City,Latitude,West longitude\nLima,-12.05,77.04\nOslo,59.91,10.75 E",
+        "City,Lat (N/S),Lon (W negative)\nLima,-12.05,-77.04\nOslo,59.91,10.75",
+        "City,Lat,Lon,Zone\nLima,-12.05,-77.04,N\nOslo,59.91,10.75,S",
+        'City,Where\nLima,"-12.05, -77.04"\nOslo,"59.91, 10.75"',
+        "City,geometry\nLima,POINT (-77.04 -12.05)\nOslo,POINT (10.75 59.91)",
+        "country_name,city_name,lat,lng\nPeru,Lima,-12.05,-77.04\nNorway,Oslo,59.91,10.75",
+        "country,capital,lat,lng\nPeru,Lima,-12.05,-77.04\nNorway,Oslo,59.91,10.75",
+        "Lima, -12.05, -77.04\nOslo, 59.91, 10.75",
+        "Lima, -77.04, -12.05\nOslo, 10.75, 59.91",
+        json.dumps(
+            {
+                "type": "FeatureCollection",
+                "features": [
+                    {
+                        "type": "Feature",
+                        "properties": {"country_name": "Somewhere", "NAME": name},
+                        "geometry": {"type": "Point", "coordinates": [*point, 100]},
+                    }
+                    for name, point in zip(["Lima", "Oslo"], LIMA_AND_OSLO, strict=True)
+                ],
+            }
+        ),
+    ],
+)
+def test_lima_stays_in_peru(content):
+    cities = parse_cities(content)
+    assert (cities.metric, cities.names) == (Metric.GLOBE, ("Lima", "Oslo"))
+    np.testing.assert_allclose(cities.points, LIMA_AND_OSLO)
+
+
+CAPITALS = "59.91, 10.75\n48.86, 2.35\n41.90, 12.50\n40.42, -3.70"
+
+
+def test_degrees_without_a_header_are_a_guess_that_can_be_switched():
+    kilometres = length(parse_cities("lat,lon\n" + CAPITALS))
+    assert kilometres == pytest.approx(1342 + 1106 + 1364 + 2388, rel=1e-3)
+    cities = parse_cities(CAPITALS)
+    assert (length(cities), length_unit(cities)) == (kilometres, "km")
+    assert readings_of(cities) == (Reading.LAT_LON, tuple(Reading), True)
+    for reading in Reading:
+        switched, asked = read_as(cities, reading), parse_cities(CAPITALS, degrees=reading.value)
+        assert length(switched) == length(asked)
+        assert readings_of(switched) == readings_of(asked) == (reading, tuple(Reading), False)
+    flat = parse_cities(CAPITALS, degrees=False)
+    assert (flat.points[0].tolist(), length_unit(flat)) == ([59.91, 10.75], "map units")
+
+
+def test_a_header_decides_unless_the_caller_does():
+    text = "name, x, y\nOslo, 10.7, 59.9\nRome, 12.5, 41.9"
+    assert readings_of(parse_cities(text)) == (Reading.PLANE, tuple(Reading), False)
+    assert length(parse_cities(text, degrees=True)) == pytest.approx(2 * 2005, rel=1e-3)
+    assert parse_cities("lat,lon\n1,2", degrees=False).points.tolist() == [[2, 1]]
+    far = "500,20\n700,30"
+    assert readings_of(parse_cities(far)) == (Reading.PLANE, (Reading.PLANE,), False)
+    with pytest.raises(InputError, match="Line 1: latitude must be between"):
+        parse_cities(far, degrees=True)
+    with pytest.raises(InputError, match="cannot be read as 'lat-lon'"):
+        read_as(parse_cities(far), Reading.LAT_LON)
+    with pytest.raises(InputError, match="degrees must be"):
+        parse_cities(far, degrees="yes")
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (0, 10), (0, 50), (0, 100), (-50, 50)])
+def test_made_up_points_stay_on_a_plane(low, high):
+    for points in np.random.default_rng(0).uniform(low, high, (20, 15, 2)):
+        text = "\n".join(f"P{i},{x:.3f},{y:.2f}" for i, (x, y) in enumerate(points))
+        assert parse_cities(text).metric == Metric.PLANE
+
+
+SQUARE = "0,3,5,9\n3,0,4,7\n5,4,0,6\n9,7,6,0"
+PAIRS = "A,B,3\nA,C,5\nA,D,9\nB,C,4\nD,B,7\nC,D,6"
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        (SQUARE, ""),
+        ("4\n" + SQUARE.replace(",", "  "), ""),
+        (SQUARE.replace("0", "-"), ""),
+        (SQUARE.replace("0", "9999"), ""),
+        (str(MATRIX), ""),
+        (str(MATRIX.tolist()), ""),
+        (str(np.triu(MATRIX)), ""),
+        ("0\n3 0\n5 4 0\n9 7 6 0", ""),
+        ("0,1,2,3\n" + SQUARE, "0123"),
+        (",1,2,3,4\n1,0,3,5,9\n2,3,0,4,7\n3,5,4,0,6\n4,9,7,6,0", "1234"),
+        ("A,B,C,D\n" + SQUARE, "ABCD"),
+        ("km,A,B,C,D\nA,0,3,5,9\nB,3,0,4,7\nC,5,4,0,6\nD,9,7,6,0", "ABCD"),
+        ("A B C D\nA 0 3 5 9\nB 3 0 4 7\nC 5 4 0 6\nD 9 7 6 0", "ABCD"),
+        (";A;B;C;D\nA;;3;5;9\nB;;;4;7\nC;;;;6\nD;;;;", "ABCD"),
+        (";A;B;C;D\nA;0;;;\nB;3;0;;\nC;5;4;0;\nD;9;7;6;0", "ABCD"),
+        (";W;X;Y;Z\nW;0;3;5;9\nX;3;0;4;7\nY;5;4;0;6\nZ;9;7;6;0", "WXYZ"),
+        (PAIRS, "ABCD"),
+        (PAIRS.replace(",", " "), "ABCD"),
+        (f"City 1,City 2,Distance\n{PAIRS}\nB,A,3\nA,A,0", "ABCD"),
+        ("from,to,km\n" + PAIRS.translate(str.maketrans("ABCD", "1234")), "1234"),
+    ],
+)
+def test_tables_of_distances(content, names):
+    cities = parse_cities(content)
+    np.testing.assert_array_equal(cities.matrix, MATRIX)
+    assert (cities.names, length(cities)) == (tuple(names), 22)
+    assert length_unit(cities) == ("km" if "km" in content else "file units")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("5\n0 0\n3 0\n3 4", "Line 1.*count of the cities, which is 3"),
+        ("Pos x Pos y a b\n" + STOPS, "Line 1.*6 words for 4 columns"),
+        ("id,x,y\n" + STOPS.replace(" ", ","), "Line 2 has 4 cells"),
+        ("lat,lon (°W)\n40,-74\n34,-118", "minus sign would mean east"),
+        ("lat,NS,lon,EW\n-12,S,77,W", "Line 2"),
+        ("lat,NS,lon,EO\n12,S,77,O", "Line 2"),
+        (SQUARE.replace("9,7", "8,7"), "Line 1.*asymmetric.*line 4"),
+        (SQUARE.replace("4", "-4"), "Line 2.*negative"),
+        (SQUARE.replace("4", ""), "no distance between city 2 and city 3"),
+        (",B,A,C\nA,0,1,2\nB,1,0,3\nC,2,3,0", "order of the columns"),
+        (PAIRS.replace("B,C,4\n", ""), "no distance between 'B' and 'C'"),
+        (PAIRS + "\nA,B,4", "Line 7: line 1 gives"),
+        (PAIRS + "\nB,A,4", "asymmetric"),
+        ("[(0, 0),\n (3, O),\n (3, 4)]", "Line 2"),
+        ("[(0, 0),\n 3, 0, 1,\n (3, 4)]", "Line 2"),
+        ('{"type": "Point", "coordinates": [1, 200]}', "Point 1: latitude"),
+        ('{"type": "Point", "coordinates": [1]}', "not valid GeoJSON"),
+        ('{"type": "Point",\n "coordinates": [1, 2', "Line 2.*not valid GeoJSON"),
+        ('{"type": "Feature", "geometry": {"type": "Polygon"}}', "'Polygon'.*must be points"),
+    ],
+)
+def test_doubtful_files_are_refused(content, message):
+    with pytest.raises(InputError, match=message):
+        parse_cities(content)
+
+
+def test_the_unit_comes_from_the_file():
+    units = [length_unit(parse_cities(text)) for text in ("x_m,y_m\n1,2", TABLE, INSTANCE)]
+    assert units == ["m", "map units", "file units"]
+
+
+def test_excel_can_tell_that_a_csv_tour_is_utf8():
+    saved = tour_as_csv(parse_cities(TABLE), range(3)).encode()
+    assert saved.startswith(b"\xef\xbb\xbforder,") and "Köln".encode() in saved
