@@ -10,15 +10,28 @@ from sa_engine.core.errors import InputError
 from sa_engine.formulas.expression import Apply, Constant, Expression, Op
 from sa_engine.landscapes.building import formula
 from sa_engine.landscapes.landscape import Landscape
-from sa_engine.sampling.exact import boltzmann
+from sa_engine.sampling.exact import Boltzmann, Mesh, mesh_cost
+from sa_engine.sampling.halting import energies_at
 
 _CHECKED_POINTS = {1: 20_000, 2: 300}  # along each axis
 _WIDENING = 4  # box widths added on each side when looking for what the box cuts off
 
 
 def density(text: str, bounds: Any = (-10, 10)) -> Landscape:
-    """The landscape -ln p of an unnormalised density. Where p is 0 it is a wall."""
+    """The landscape -ln p of an unnormalised density. Where p is 0 it is a wall.
+
+    Args:
+        text: The formula of p, in one or two variables.
+        bounds: The box, as (low, high) or one such pair for each axis.
+    """
     p = formula(text, bounds)
+    f = minus_log(p)
+    require_density(p, f)
+    return f
+
+
+def minus_log(p: Landscape) -> Landscape:
+    """The landscape -ln p, which is undefined where p is negative."""
     if p.dim > 2:
         raise InputError(f"A density can have one or two variables, not {p.dim}.")
     is_negative = Apply(Op.LESS, (p.reading.expression, Constant(0.0)))
@@ -29,9 +42,12 @@ def density(text: str, bounds: Any = (-10, 10)) -> Landscape:
         latex=rf"-\ln\left({p.reading.latex}\right)",
         text=f"-ln({p.reading.text})",
     )
-    f = Landscape(reading, p.bounds)
-    _require_density(p, f)
-    return f
+    return Landscape(reading, p.bounds)
+
+
+def checking_cost(f: Landscape) -> float:
+    """The most work, in simple steps, of `require_density` and `share_cut_off` together."""
+    return 2 * _CHECKED_POINTS[f.dim] ** f.dim * f.step_cost(None) + mesh_cost(f)
 
 
 def _log_size(node: Expression) -> Expression:
@@ -50,7 +66,8 @@ def _log_size(node: Expression) -> Expression:
     return Apply(Op.LOG, (Apply(Op.ABS, (node,)),))
 
 
-def _require_density(p: Landscape, f: Landscape) -> None:
+def require_density(p: Landscape, f: Landscape, halt: np.ndarray | None = None) -> None:
+    """Refuse a p that is negative, overflows or vanishes. f is -ln p."""
     shares = (np.arange(_CHECKED_POINTS[p.dim]) + 0.5) / _CHECKED_POINTS[p.dim]
     axes = [low + shares * (high - low) for low, high in p.bounds]
     points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, p.dim)
@@ -59,7 +76,7 @@ def _require_density(p: Landscape, f: Landscape) -> None:
         named = zip(p.reading.axis_names, points[row], strict=True)
         return ", ".join(f"{name} = {x:.3g}" for name, x in named)
 
-    values, energies = np.nan_to_num(p.energies(points)), f.energies(points)
+    values, energies = np.nan_to_num(energies_at(p, points, halt)), energies_at(f, points, halt)
     if values.min() < 0:
         raise InputError(
             f"A density cannot be negative, but this is {values.min():.3g} at "
@@ -77,9 +94,9 @@ def _require_density(p: Landscape, f: Landscape) -> None:
         )
 
 
-def share_cut_off(f: Landscape) -> float:
-    """The share of exp(-f) that lies outside the box, judged on a box nine times as wide."""
-    inside = boltzmann(f, 1.0)
+def share_cut_off(inside: Boltzmann, halt: np.ndarray | None = None) -> float:
+    """The share of a density that lies outside its box, judged on a box nine times as wide."""
+    f = inside.mesh.f
     peak = inside.mesh.nodes().reshape(-1, f.dim)[inside.mesh.energies[:-1].argmin()]
 
     def widened(axis: int, edge: float, outwards: int) -> float:
@@ -93,5 +110,5 @@ def share_cut_off(f: Landscape) -> float:
         (widened(axis, low, -1), widened(axis, high, 1))
         for axis, (low, high) in enumerate(f.bounds)
     )
-    whole = boltzmann(replace(f, bounds=wider), 1.0, hints=[peak])
+    whole = Boltzmann(Mesh(replace(f, bounds=wider), [1.0], [peak], halt), 1.0)
     return -math.expm1(min(0.0, inside.log_z - whole.log_z))

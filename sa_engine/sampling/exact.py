@@ -9,12 +9,25 @@ import numpy as np
 
 from sa_engine.core.errors import InputError, require_number
 from sa_engine.landscapes.landscape import Landscape
+from sa_engine.sampling.halting import energies_at
 
 FIRST_CELLS = {1: 8192, 2: 128}  # along each axis, before any is split
 _MAX_CELLS = 150_000
 _MAX_SPLITS = 36  # beyond that, a cell's nodes are hardly different floats
 _CELL_TOLERANCE = 2e-6  # the share of the probability that one cell may get wrong
 _TOTAL_TOLERANCE = 0.01
+MESH_BYTES = 50e6  # while the finest mesh is being split
+
+
+def most_nodes(dim: int) -> int:
+    """The most points at which a mean is taken."""
+    return _MAX_CELLS * 2**dim
+
+
+def mesh_cost(f: Landscape) -> float:
+    """The most work that a mesh takes, in simple steps. Cells that were split count too."""
+    children = 2**f.dim
+    return _MAX_CELLS * children / (children - 1) * (children + 1) * f.step_cost(None)
 
 
 class Mesh:
@@ -25,13 +38,17 @@ class Mesh:
     """
 
     def __init__(
-        self, f: Landscape, temperatures: Sequence[float], hints: Sequence[Sequence[float]] = ()
+        self,
+        f: Landscape,
+        temperatures: Sequence[float],
+        hints: Sequence[Sequence[float]] = (),
+        halt: np.ndarray | None = None,
     ) -> None:
         if f.dim not in FIRST_CELLS:
             raise InputError(f"The exact distribution needs one or two dimensions, not {f.dim}.")
         for temperature in temperatures:
             require_number("temperature", temperature, above=0)
-        self.f = f
+        self.f, self._halt = f, halt
         self._corners = np.array(list(product((-1.0, 1.0), repeat=f.dim)))
         # Two-point Gauss nodes, which avoid the cell's walls, then its centre as a cross-check.
         self._offsets = np.vstack([self._corners / (2 * math.sqrt(3)), np.zeros(f.dim)])
@@ -51,7 +68,7 @@ class Mesh:
         return np.array(self.f.bounds)[:, 0] + shares * self.f.sides
 
     def _sample(self, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        energies = self.f.energies(self._nodes(centres, sizes))
+        energies = energies_at(self.f, self._nodes(centres, sizes), self._halt)
         return np.where(np.isfinite(energies), energies, math.inf)  # undefined is a wall
 
     def nodes(self) -> np.ndarray:
@@ -113,8 +130,8 @@ class Boltzmann:
     def __init__(self, mesh: Mesh, temperature: float) -> None:
         self.mesh, self.temperature = mesh, temperature
         weights = mesh.weights(temperature)
-        self._weights = weights / weights.sum()
-        self._masses = self._weights.sum(axis=0)
+        self.weights = weights / weights.sum()  # by node and cell
+        self._masses = self.weights.sum(axis=0)
         volume = float(np.log(mesh.f.sides).sum())
         lowest = float(mesh.energies[:-1].min())
         self.log_z = math.log(weights.sum()) + volume - lowest / float(temperature)
@@ -126,18 +143,19 @@ class Boltzmann:
 
     @cached_property
     def mean_energy(self) -> float:
-        return self._average(self.mesh.energies[:-1])
+        return self.average(self.mesh.energies[:-1])
 
     def mean(self, g: Callable[[np.ndarray], np.ndarray]) -> float:
         """The mean of g, which takes a row per point, as in `trace.x`. NaN if it is undefined."""
         values = np.asarray(g(self.mesh.nodes().reshape(-1, self.mesh.f.dim)))
-        if values.size != self._weights.size:
+        if values.size != self.weights.size:
             raise InputError("g must give one number for each row, such as lambda x: x[:, 0].")
-        return self._average(values.reshape(self._weights.shape))
+        return self.average(values.reshape(self.weights.shape))
 
-    def _average(self, values: np.ndarray) -> float:
+    def average(self, values: np.ndarray) -> float:
+        """The mean of values given at the mesh's nodes."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return float(np.sum(np.where(self._weights > 0, values, 0) * self._weights))
+            return float(np.sum(np.where(self.weights > 0, values, 0) * self.weights))
 
     def cdf(self, x: np.ndarray | float, axis: int = 0) -> np.ndarray:
         """The probability that this coordinate is below x."""
@@ -168,5 +186,11 @@ class Boltzmann:
 
 
 def boltzmann(f: Landscape, temperature: float, hints: Sequence[Sequence[float]] = ()) -> Boltzmann:
-    """The distribution that the Metropolis sampler draws from at this temperature."""
+    """The distribution that the Metropolis sampler draws from, within the box.
+
+    Args:
+        f: A landscape or density in one or two dimensions.
+        temperature: The T in exp(-f/T).
+        hints: Points in wells that may be too narrow for the integration to find.
+    """
     return Boltzmann(Mesh(f, [temperature], hints), temperature)

@@ -10,6 +10,8 @@ from sa_engine.core.errors import InputError
 
 _WINDOW = 5  # Sokal's rule: sum the correlations out to five times the estimate so far
 _TIMES_NEEDED = 50  # a shorter chain underestimates its own autocorrelation time
+_BLOCKS = 500
+MIN_MOVES = 10  # a chain that makes fewer is stuck
 
 
 class UnreliableChain(UserWarning):
@@ -34,17 +36,47 @@ def _as_series(values: Any, dimensions: int, shape: str) -> np.ndarray:
     return series
 
 
+def _autocovariance(centred: np.ndarray) -> np.ndarray:
+    """By lag, along the last axis."""
+    count = centred.shape[-1]
+    spectrum = np.fft.rfft(centred, 2 ** (2 * count - 1).bit_length())
+    return np.fft.irfft(spectrum.real**2 + spectrum.imag**2)[..., :count] / count
+
+
+def errors_of_means(chains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each quantity, the standard error of one chain's mean, and its standard deviation.
+
+    `chains` is an array of (chain, sample, quantity). All the chains are measured about their
+    common mean, so a well that one of them missed still widens its error bar. Covariances are
+    summed in pairs until a pair is not positive (Geyer, 1992).
+    """
+    series = np.array(np.moveaxis(chains, -1, 0), np.float64, order="C")
+    series -= series.mean(axis=(1, 2), keepdims=True)
+    scale = np.maximum(np.ptp(series, axis=(1, 2)), 1e-300)
+    series /= scale[:, None, None]
+    # The means of short blocks have the same mean, and are far quicker to transform.
+    length = series.shape[-1]
+    size = max(1, length // _BLOCKS)
+    blocks = series[..., length % (2 * size) :].reshape(*series.shape[:2], -1, size).mean(axis=-1)
+    covariance = _autocovariance(blocks).mean(axis=1)
+    pairs = covariance[:, ::2] + covariance[:, 1::2]
+    total = 2 * np.sum(pairs * np.cumprod(pairs > 0, axis=1), axis=1) - covariance[:, 0]
+    variance = np.maximum(total, covariance[:, 0]) * size / length
+    spread = np.sqrt(np.einsum("qcs,qcs->q", series, series) / series[0].size)
+    return scale * np.maximum(np.sqrt(variance), spread / math.sqrt(length)), scale * spread
+
+
 def mixing(values: Any) -> Mixing:
+    """What one chain says of itself. It cannot see a well that it never visited: `judge` can."""
     series = _as_series(values, 1, "one number per step, such as trace.energy or trace.x[:, 0]")
     count = len(series)
     moves = np.count_nonzero(series[1:] != series[:-1])
-    if moves < 10:
+    if moves < MIN_MOVES:
         problem = f"The chain is stuck or too short: it moved {moves} times in {count:,} steps."
         return Mixing(np.ones(min(count, 100)), math.nan, math.nan, math.nan, problem)
     scale = np.abs(series).max()
     centred = series / scale - np.mean(series / scale)
-    spectrum = np.fft.rfft(centred, 2 ** (2 * count - 1).bit_length())
-    covariance = np.fft.irfft(spectrum.real**2 + spectrum.imag**2)[:count]
+    covariance = _autocovariance(centred)
     correlation = covariance / covariance[0]
     estimates = 2 * np.cumsum(correlation) - 1
     time = float(estimates[np.argmax(np.arange(count) >= _WINDOW * estimates)])
