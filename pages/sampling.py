@@ -7,6 +7,7 @@ from sa_ui.controls import panels
 from sa_ui.controls.widgets import action, control, folded, switch
 from sa_ui.state import session
 from sa_view.scenes.sampling.explanations import SAMPLING
+from sa_view.settings.sampling import QUENCH, SLOW_COOLING, crowd_preset
 
 settings = session.open_page("sampling")
 
@@ -19,17 +20,20 @@ with panels.controls_area():
         panels.landscape_picker()
     if settings.view == "crowd":
         row = st.container(horizontal=True, gap="xsmall")
-        action("Cool slowly", lambda: {"decay": 0.93, "length": 300, "growth": 1}, row)
-        action("Quench", lambda: {"decay": 0.5, "length": 10, "growth": 1}, row)
-        control("walkers", *panels.ESSENTIALS)
-    else:
-        control("rule", "drift", "temperature", "chain_width")
-        control("samples", "burn_in", "overlay", "zoom", "g")
-    panels.seed_row()
-    if settings.view == "crowd":
+        action("Cool slowly", lambda: crowd_preset(settings, SLOW_COOLING), row,
+               help="Lowers T by 7% every 300 steps, with steps wide enough to cross a ridge.")  # fmt: skip
+        action("Quench", lambda: crowd_preset(settings, QUENCH), row,
+               help="Halves T every 10 steps, and ends about as cold.")  # fmt: skip
+        control("t0", "decay", "length", "width")
+        panels.seed_row()
+        folded("Walkers and epochs", lambda: control("walkers", "epochs", "growth"))
         panels.run_options()
-    elif settings.view != "rules":
-        folded("Kind of step", panels.step_options)
+    else:
+        control("rule", "drift", "temperature", "chain_width", "samples", "g")
+        panels.seed_row()
+        folded("Burn-in and display", lambda: control("burn_in", "overlay", "zoom"))
+        if settings.view != "rules":
+            folded("Kind of step", panels.step_options)
 
 switch("view")
 stage.show(beside=SAMPLING[settings.view])

@@ -1,5 +1,7 @@
 """The settings of the sampling page."""
 
+from typing import Any
+
 from sa_view.settings.types import (
     Choice,
     Flag,
@@ -28,16 +30,16 @@ SAMPLING = (
            applies=when("view", "hold", "rules")),
     Number("samples", "Steps", "Every step is a sample, the rejected ones too.", 40_000, low=100,
            high=500_000, whole=True, stops=whole_stops(100, 500_000), applies=_one_chain),
-    Number("burn_in", "Burn-in", "Early steps to leave out, while the chain forgets its start.",
+    Number("burn_in", "Burn-in", "The first steps depend on the start, so this many are left out.",
            200, low=0, high=500_000, whole=True, stops=fixed_stops(0, *log_stops(10, 100_000)),
            applies=_one_chain),
-    Flag("overlay", "Overlay other starts", "Three more chains, from far corners of the box.",
+    Flag("overlay", "Overlay other starts", "Show the three other chains, which start far apart.",
          False, applies=_one_chain),
     Flag("zoom", "Zoom in on the target", "Show only where nearly all of it lies.", False,
          applies=_one_chain),
     Flag("sweep", "Try other step widths", "Adds charts of how well eleven widths mix.", False,
          applies=when("view", "hold", "density")),
-    Formula("g", "Estimate the mean of", "Any formula in the same variables.", "x",
+    Formula("g", "Estimate the mean of", "Any formula in the same variables as the target.", "x",
             applies=_one_chain),
     Number("walkers", "Walkers", "Independent runs, all on the same schedule.", 1000, low=10,
            high=5000, whole=True, stops=whole_stops(10, 5000), applies=when("view", "crowd")),
@@ -54,9 +56,25 @@ SAMPLING = (
            options={"symmetric": "Symmetric", "lopsided": "Lopsided",
                     "hastings": "Lopsided, with Hastings' correction",
                     "unreachable": "Cannot reach every state"}, applies=when("view", "rules")),
-    Number("drift", "Lean", "The mean jump, as a share of the step width.", 0.4, low=-3, high=3,
-           stops=fixed_stops(*even_stops(-1, 1, 0.1)),
+    Number("drift", "Lean", "The mean jump, as a share of the step width. 0 is symmetric.", 0.4,
+           low=-3, high=3, stops=fixed_stops(*even_stops(-1, 1, 0.1)),
            applies=lambda s: s.view == "rules" and s.rule in ("lopsided", "hastings")),
 )
 
 # fmt: on
+
+# Both fall to about a thirtieth of T0: one in 15,000 steps, and the other in 60.
+SLOW_COOLING = {"decay": 0.93, "length": 300, "epochs": 50}
+QUENCH = {"decay": 0.5, "length": 10, "epochs": 6}
+
+
+def crowd_preset(settings: Any, pace: dict[str, Any]) -> dict[str, Any]:
+    """The settings that cool a crowd at this pace. All else is the same for every pace.
+
+    The steps are wide enough to cross a ridge now and then, or no pace would be slow enough.
+    """
+    width = float(f"{0.15 * settings.usual['side']:.2g}")
+    steps = {"width": width, "proposal": "gaussian", "scaling": "fixed", "one_at_a_time": False}
+    no_stops = dict.fromkeys(("max_steps", "min_temperature", "patience", "target"))
+    schedule = {"t0": settings.usual["t0"], "cooling": "geometric", "growth": 1}
+    return pace | schedule | steps | no_stops

@@ -141,7 +141,9 @@ def test_a_density_is_sampled_with_walls_where_it_is_zero():
     assert np.abs(samples).max() < 1
     assert matches(samples**2, 1 / 6) and not matches(samples**2, 1 / 5)
     assert share_cut_off(sa.boltzmann(f, 1)) < 1e-4
-    assert share_cut_off(sa.boltzmann(sa.density("exp(-x^2/2)", (-1, 1)), 1)) == pytest.approx(0.3173, abs=1e-3)
+    assert share_cut_off(sa.boltzmann(sa.density("exp(-x^2/2)", (-1, 1)), 1)) == pytest.approx(
+        0.3173, abs=1e-3
+    )
     with pytest.raises(sa.InputError, match=r"negative.*-1 at x = 4\.71"):
         sa.density("sin(x)", (0, 6))
 

@@ -7,11 +7,13 @@ from functools import partial
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.core.percent import percent
 from sa_engine.core.randomness import seeds_from
 from sa_engine.experiments.experiment import Experiment, Task
 from sa_engine.runs.chain import Setup
 from sa_engine.runs.many import Batch, Runs
-from sa_engine.sampling.exact import Boltzmann, Mesh
+from sa_engine.sampling.exact import MESH_BYTES, Boltzmann, Mesh, mesh_cost
+from sa_engine.sampling.halting import stop_if_halted
 from sa_view.player.scene import (
     Axis,
     Chart,
@@ -25,28 +27,40 @@ from sa_view.player.scene import (
     Readout,
     Scene,
 )
-from sa_view.scenes.history import schedule_warnings, temperature_axis, totals_text
-from sa_view.scenes.sampling.sampler import flat_settings
-from sa_view.scenes.terrain import axis_of, deepest_well, is_square, padded, place_on_chart, terrain
-from sa_view.scenes.view import View, Work
+from sa_view.scenes.history import schedule_warnings, temperature_axis
+from sa_view.scenes.sampling.sampler import flat_settings, heat_of
+from sa_view.scenes.terrain import (
+    GRID_POINTS,
+    axis_of,
+    deepest_well,
+    is_square,
+    padded,
+    place_on_chart,
+    terrain,
+)
+from sa_view.scenes.view import Figure, View, Work
 from sa_view.scenes.words import equation, number, problem_title
 from sa_view.settings.setups import setup_of
 from sa_view.settings.values import Settings
 
 _MOST_LEVELS = 50  # temperatures at which the exact distribution is worked out
 _FRAME_VALUES = 200_000
+_BYTES_PER_VALUE = 150
 _BINS = 64
 _NOISE = 4  # standard errors
 
 
 class _Crowd(Experiment[Runs]):
-    to_lower = "the walkers, or the steps of each (epochs, L or growth)"
+    to_lower = "Walkers, or the steps of each (Epochs, L or L growth)"
 
     def __init__(self, setup: Setup, walkers: int, seed: int) -> None:
         self.setup, self.seeds = setup, seeds_from(seed, walkers)
         f = setup.problem
-        integrating = 1e6 * f.step_cost(None) + (1.2e7 if f.freedom() == 2 else 0)
-        self.cost = walkers * setup.cost + integrating
+        assert isinstance(f, sa.Landscape)
+        self.f = f
+        integrating = mesh_cost(f) + (1.2e7 if f.dim == 2 else 0)
+        self.cost = walkers * setup.cost + integrating + GRID_POINTS**2 * f.step_cost(None)
+        self.memory = MESH_BYTES + _BYTES_PER_VALUE * (_FRAME_VALUES + _MOST_LEVELS * walkers)
         epochs = setup.schedule.all_epochs
         self.levels = np.unique(np.linspace(0, len(epochs.ends) - 1, _MOST_LEVELS).astype(np.int64))
         # T = 0 has no density, so the exact side stops at a temperature just above it.
@@ -59,43 +73,45 @@ class _Crowd(Experiment[Runs]):
     def stages(self, halt: np.ndarray) -> Iterator[Sequence[Task]]:
         self.batch = Batch(self.setup, self.seeds, self.steps, halt=halt)
         yield [
-            self._integrate,
+            partial(self._integrate, halt),
             *(partial(self.batch.work, runs) for runs in self.batch.tasks(at_least=40)),
         ]
 
-    def _integrate(self) -> None:
-        f = self.setup.problem
-        assert isinstance(f, sa.Landscape)
-        mesh = Mesh(
-            f, np.unique(np.append(self.temperatures[::8], self.temperatures.min())).tolist()
-        )
+    def _integrate(self, halt: np.ndarray) -> None:
+        refined_at = np.unique(np.append(self.temperatures[::8], self.temperatures.min()))
+        mesh = Mesh(self.f, refined_at.tolist(), halt=halt)
         means, grids = [], []
         for temperature in self.temperatures:
+            stop_if_halted(halt)
             exact = Boltzmann(mesh, temperature)
             means.append(exact.mean_energy)
             grids.append(exact.grid(_BINS))
-        self.means, self.grids, self.resolved = (
-            np.array(means),
-            np.array(grids),
-            not mesh.unresolved,
-        )
+        self.means, self.grids = np.array(means), np.array(grids)
+        self.resolved = not mesh.unresolved
 
     def outcome(self) -> Runs:
-        return self.batch.result()
+        """The runs. If stop rules ended them all early, the levels never reached are dropped."""
+        runs = self.batch.result()
+        reached = np.searchsorted(self.ends[self.levels + 1], runs.steps.max()) + 1
+        self.levels, self.temperatures = self.levels[:reached], self.temperatures[:reached]
+        self.means, self.grids = self.means[:reached], self.grids[:reached]
+        self.steps = self.steps[self.steps <= self.ends[self.levels[-1] + 1]]
+        return runs
 
 
 def crowd_work(settings: Settings) -> Work:
-    flat = flat_settings(settings)
+    flat, warnings = flat_settings(settings)
     crowd = _Crowd(setup_of(flat), settings.walkers, settings.seed)
-    return Work(crowd, partial(_view, flat, crowd))
+    return Work(crowd, partial(_view, flat, warnings, crowd))
 
 
-def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
-    f, snapshots = crowd.setup.problem, runs.snapshots
-    assert isinstance(f, sa.Landscape) and snapshots is not None and snapshots.x is not None
+def _view(settings: Settings, warnings: tuple[str, ...], crowd: _Crowd, runs: Runs) -> View:
+    f, snapshots = crowd.f, runs.snapshots
+    assert snapshots is not None and snapshots.x is not None
     epoch = np.searchsorted(crowd.ends, crowd.steps) - 1
     level = np.searchsorted(crowd.levels, epoch).clip(max=len(crowd.levels) - 1)
-    x, energy = snapshots.x.swapaxes(0, 1), np.clip(snapshots.energy.T, -1e150, 1e150)
+    x = snapshots.x.swapaxes(0, 1)[: len(crowd.steps)]
+    energy = np.clip(snapshots.energy.T[: len(crowd.steps)], -1e150, 1e150)
     frames: Columns = {
         "step": crowd.steps,
         "time": np.interp(crowd.steps, crowd.ends, np.arange(len(crowd.ends))),
@@ -108,20 +124,19 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
 
     settled = np.searchsorted(crowd.steps, crowd.ends[crowd.levels + 1])  # as each epoch ends
     means, errors = frames["mean"][settled], energy[settled].std(axis=1) / np.sqrt(len(runs))
-    astray = np.abs(means - crowd.means) > _NOISE * errors + 1e-9 * np.abs(crowd.means)
-    # The mean can be right while equally deep wells hold the wrong shares.
-    for axis in range(f.dim):
-        crowd_shares = _binned(f, x[settled, :, axis], axis)
-        gaps = np.abs(np.cumsum(crowd_shares - _marginal(crowd.grids, axis), axis=1)).max(axis=1)
-        astray |= gaps > 2.2 / np.sqrt(len(runs))  # Kolmogorov and Smirnov's test, at 1 in 10,000
-    in_balance = np.flatnonzero(~astray)
-    fell_out = in_balance[-1] + 1 if len(in_balance) else 0
+    fell_out = _first_level_astray(crowd, x[settled], means, errors)
     charts = (
         _crowd_chart(f, frames, crowd.grids[level]),
         _histogram_chart(f, frames, x[..., 0], crowd.grids[level]),
         _energy_chart(crowd, means, fell_out),
     )
-    title, ending = problem_title(settings, f), _ending(crowd, means, fell_out)
+    verdict = _verdict(crowd, fell_out)
+    last, exact = number(means[-1], 4), number(crowd.means[-1], 4)
+    figures = [verdict, Figure("Final mean energy", last, f"In equilibrium it is {exact}.")]
+    title = problem_title(settings, f)
+    ending = f"{verdict.remark} Its mean energy ends at {last}, against {exact} in equilibrium."
+    if stopped := np.count_nonzero(runs.steps < runs.steps.max()):
+        ending += f" {stopped:,} walkers met a stop rule early, and stay where they stopped."
     readouts = [
         Readout("temperature T", "temperature"),
         Readout("mean energy", "mean"),
@@ -130,7 +145,9 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
     if well := deepest_well(f):
         frames["deepest"] = ((well[0] < x) & (x < well[1])).mean(axis=(1, 2))
         readouts.append(Readout("in the deepest well", "deepest", "percent"))
-        ending = f"{frames['deepest'][-1]:.0%} of the walkers ended in the deepest well. {ending}"
+        ending = (
+            f"{percent(frames['deepest'][-1])} of the walkers ended in the deepest well. {ending}"
+        )
     scene = Scene(
         charts,
         ("landscape histogram", "landscape energy"),
@@ -142,6 +159,7 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
         hint="Each dot is a whole run of its own.",
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, "crowd")),
+        heat=heat_of(settings),
     )
     rough = "At the lowest temperatures the exact values are only rough: the wells are too narrow."
     table = [
@@ -155,9 +173,30 @@ def _view(settings: Settings, crowd: _Crowd, runs: Runs) -> View:
             [crowd.temperatures, means, errors, crowd.means]
         ).tolist()
     ]
-    warnings = (() if crowd.resolved else (rough,)) + schedule_warnings(settings, crowd.setup)
-    facts = f"{len(runs):,} walkers · {totals_text(settings)}"
-    return View(scene, title, equation(f), facts, warnings, table=table)
+    warnings += (() if crowd.resolved else (rough,)) + schedule_warnings(settings, crowd.setup)
+    facts = f"{len(runs):,} walkers · {_totals_reached(crowd, runs)}"
+    return View(scene, title, equation(f), facts, warnings, tuple(figures), table=table)
+
+
+def _totals_reached(crowd: _Crowd, runs: Runs) -> str:
+    """A stop rule can end each walker at its own step, so these may be ranges."""
+    steps = np.array([runs.steps.min(), runs.steps.max()])
+    epochs = np.maximum(np.searchsorted(crowd.ends, steps) - 1, 0)
+    temperatures = crowd.setup.schedule.all_epochs.temperatures[epochs]
+    counts = " to ".join(dict.fromkeys(f"{count:,}" for count in steps))
+    return f"{counts} steps · final T {' to '.join(dict.fromkeys(map(number, temperatures)))}"
+
+
+def _first_level_astray(crowd: _Crowd, x: np.ndarray, means: np.ndarray, errors: np.ndarray) -> int:
+    """The level from which the crowd is never again in equilibrium, or the number of levels."""
+    astray = np.abs(means - crowd.means) > _NOISE * errors + 1e-9 * np.abs(crowd.means)
+    # The mean can be right while equally deep wells hold the wrong shares.
+    for axis in range(crowd.f.dim):
+        shares = _binned(crowd.f, x[..., axis], axis)
+        gaps = np.abs(np.cumsum(shares - _marginal(crowd.grids, axis), axis=1)).max(axis=1)
+        astray |= gaps > 2.2 / np.sqrt(x.shape[1])  # Kolmogorov and Smirnov's test, at 1 in 10,000
+    in_balance = np.flatnonzero(~astray)
+    return int(in_balance[-1]) + 1 if len(in_balance) else 0
 
 
 def _binned(f: sa.Landscape, x: np.ndarray, axis: int) -> np.ndarray:
@@ -172,7 +211,8 @@ def _marginal(grids: np.ndarray, axis: int) -> np.ndarray:
 
 
 def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
-    cloud = Cloud("x", "y", 3.5, colour="walker", name="walkers")
+    # In 1-D, a straight glide from one well to another would pass through the hill.
+    cloud = Cloud("x", "y", 3.5, glide=f.dim > 1, heat="temperature", name="walkers")
     if f.dim == 1:
         chart = terrain(f)
         frames["y"] = np.clip(frames["y"], chart.y.low, chart.y.high)
@@ -194,7 +234,7 @@ def _histogram_chart(f: sa.Landscape, frames: Columns, x: np.ndarray, exact: np.
     frames["crowd_density"], frames["exact_density"] = crowd / peak, exact / peak
     centres = (edges[:-1] + edges[1:]) / 2
     marks = (
-        Profile(centres, "crowd_density", bars=True, colour="walker", name="crowd"),
+        Profile(centres, "crowd_density", bars=True, heat="temperature", name="crowd"),
         Profile(centres, "exact_density", colour="exact", name="exact"),
     )
     title = f"Density of {across.title}, scaled to its peak"
@@ -210,22 +250,22 @@ def _energy_chart(crowd: _Crowd, means: np.ndarray, fell_out: int) -> Chart:
     up = Axis("", *padded(min(means.min(), crowd.means.min()), max(means.max(), crowd.means.max())))
     layers: list[Line | Points] = [
         Line(temperatures, crowd.means, 2.5, colour="exact", name="equilibrium"),
-        Points(temperatures, means, size=5, colour="walker", name="crowd"),
+        Points(temperatures, means, size=5, heat=temperatures, name="crowd"),
     ]
     if fell_out < len(means):
         place = np.full(2, temperatures[fell_out])
         layers.append(Line(place, np.array(up[1:3]), 1.5, "dash", name="falls out"))
-    dot = Dot("temperature", "mean", size=11, colour="walker")
+    dot = Dot("temperature", "mean", size=11, heat="temperature")
     return Chart("energy", "Mean energy", cooling, up, tuple(layers), (dot,))
 
 
-def _ending(crowd: _Crowd, means: np.ndarray, fell_out: int) -> str:
-    last, exact = number(means[-1], 4), number(crowd.means[-1], 4)
-    ends = f"Its mean energy ends at {last}, against {exact} in equilibrium."
-    if fell_out == len(means):
-        return f"The crowd ended in equilibrium, as far as its noise can tell. {ends}"
+def _verdict(crowd: _Crowd, fell_out: int) -> Figure:
+    if fell_out == len(crowd.levels):
+        words = "The crowd ended in equilibrium, as far as its noise can tell."
+        return Figure("Verdict", "Kept up", words)
     when = f"fell out of equilibrium at T = {number(crowd.temperatures[fell_out])}"
-    return (
-        f"The crowd {when if fell_out else 'never reached equilibrium'}: from there on, its mean "
-        f"energy or its spread over the wells is further off than chance allows. {ends}"
+    words = (
+        f"The crowd {when if fell_out else 'never reached equilibrium'}. From there on, its mean "
+        "energy or its spread over the wells is further off than chance allows."
     )
+    return Figure("Verdict", "Fell behind", words)

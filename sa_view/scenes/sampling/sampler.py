@@ -1,43 +1,48 @@
-"""The chain that the sampling page holds at one temperature, and what it is measured by."""
+"""The chains that the sampling page holds at one temperature, and the verdict on them."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from typing import Any
 
 import numpy as np
 
 import sa_engine as sa
-from sa_engine.core.randomness import MAX_SEED
-from sa_engine.runs.chain import Chain, Setup
-from sa_engine.runs.recording import Recording
-from sa_engine.sampling.exact import Boltzmann
-from sa_engine.sampling.mixing import Mixing, mixing
+from sa_engine.runs.chain import Setup
+from sa_engine.runs.recorder import Recorder
+from sa_engine.runs.recording import Frames, Recording
+from sa_engine.sampling.chains import CHAINS, held_schedule, other_chains
+from sa_engine.sampling.density import minus_log
+from sa_engine.sampling.exact import Boltzmann, Mesh
+from sa_engine.sampling.halting import stop_if_halted
+from sa_engine.sampling.verdict import Verdict, judge
 from sa_view.cache import cached
-from sa_view.player.scene import Axis
+from sa_view.player.scene import Axis, Heat
 from sa_view.scenes.terrain import axis_of, padded
 from sa_view.settings.problems import box_of, landscape_of, reading_of
 from sa_view.settings.setups import proposal_of
-from sa_view.settings.tuning import rounded
 from sa_view.settings.values import Settings
 
 _FRAMES = 500
-_ADAPT_EVERY = 25  # steps
+_FEWEST_SAMPLES = 50
 _CHECKED_SHARES = np.linspace(0, 1, 201)[1:-1]
+_BOOKKEEPING = 1.2  # simple steps to record one step of a chain and judge it
 
 
-def flat_settings(settings: Settings) -> Settings:
-    """The playground's settings, in at most two dimensions."""
-    if landscape_of(settings).dim <= 2:
-        return settings
+def flat_settings(settings: Settings) -> tuple[Settings, tuple[str, ...]]:
+    """The playground's settings in at most two dimensions, with a warning if that changed them."""
+    dim = landscape_of(settings).dim
+    if dim <= 2:
+        return settings, ()
     flat = settings.but(dim=2, start=())
     if landscape_of(flat).dim > 2:
         raise sa.InputError(
-            f"This formula has {landscape_of(flat).dim} variables, and the exact distribution "
-            "can be drawn for one or two. Change the formula or pick a landscape."
+            f"This formula has {dim} variables, and the exact distribution can be drawn for one "
+            "or two. Change the formula or pick a landscape."
         )
-    return flat
+    return flat, (
+        f"This page runs your {dim}-D landscape in 2-D, because the exact distribution can only "
+        "be worked out in one or two dimensions.",
+    )
 
 
 def shows_density(page: str, settings: Settings) -> bool:
@@ -45,23 +50,37 @@ def shows_density(page: str, settings: Settings) -> bool:
     return page == "sampling" and settings.view == "density"
 
 
+def density_of(settings: Settings) -> tuple[sa.Landscape, sa.Landscape]:
+    """p and -ln p. Checking them is work, so it is left until that has been priced."""
+    return _density(settings.density, settings.density_low, settings.density_high)
+
+
 @cached
-def _density(text: str, low: tuple[float, ...], high: tuple[float, ...]) -> sa.Landscape:
-    return sa.density(text, box_of(low, high, reading_of(text).dim))
+def _density(
+    text: str, low: tuple[float, ...], high: tuple[float, ...]
+) -> tuple[sa.Landscape, sa.Landscape]:
+    p = sa.formula(text, box_of(low, high, reading_of(text).dim))
+    return p, minus_log(p)
+
+
+def heat_of(settings: Settings) -> Heat:
+    if settings.view == "density":
+        return Heat()
+    hot = min(max(settings.usual["t0"], 1e-280), 1e290)
+    return Heat(hot / 50, hot)
 
 
 def sampler_setup(settings: Settings) -> Setup:
-    if settings.burn_in > settings.samples - 50:
+    if settings.burn_in > settings.samples - _FEWEST_SAMPLES:
         raise sa.InputError(
-            f"burn_in ({settings.burn_in:,}) leaves too few of the {settings.samples:,} steps. "
-            "Lower the burn-in or raise the steps."
+            f"A Burn-in of {settings.burn_in:,} leaves too few of the {settings.samples:,} steps. "
+            "Lower Burn-in or raise Steps."
         )
     proposal: Any = replace(
         proposal_of(settings), width=settings.chain_width, adapt_until=settings.burn_in
     )
     if settings.view == "density":
-        f = _density(settings.density, settings.density_low, settings.density_high)
-        temperature, start = 1.0, None
+        f, temperature, start = density_of(settings)[1], 1.0, None
         proposal = replace(proposal, width=settings.density_width)
     else:
         f, temperature, start = landscape_of(settings), settings.temperature, settings.start or None
@@ -70,112 +89,72 @@ def sampler_setup(settings: Settings) -> Setup:
             "symmetric": sa.Gaussian(settings.chain_width),
             "lopsided": sa.Lopsided(settings.chain_width, settings.drift),
             "hastings": sa.Lopsided(settings.chain_width, settings.drift, hastings=True),
-            "unreachable": sa.FixedStep(min(settings.chain_width, rounded(f.sides.min() / 10))),
+            "unreachable": sa.FixedStep(settings.chain_width),
         }[settings.rule]
-    epochs = math.ceil(settings.samples / _ADAPT_EVERY)
-    schedule = sa.Schedule(temperature, 1, _ADAPT_EVERY, 1, epochs, max_steps=settings.samples)
-    return Setup(f, schedule, proposal, start)
+    return Setup(f, held_schedule(temperature, settings.samples), proposal, start)
 
 
-def path_of(setup: Setup, seed: int, halt: np.ndarray) -> tuple[np.ndarray, Chain]:
-    """Every point of one chain. It lives only while the page's totals are worked out."""
-    chain = Chain(setup, seed, halt)
-    recorder = chain.record(np.arange(1, int(setup.schedule.total_steps) + 1), points=("x",))
-    chain.advance()
-    if chain.state.row < len(recorder.x):
-        raise sa.InputError("The work was stopped.")
-    return recorder.x, chain
+def chains_cost(setup: Setup) -> float:
+    """The work of running four such chains and judging them."""
+    return CHAINS * (setup.cost + _BOOKKEEPING * setup.schedule.total_steps)
 
 
-def dispersed_starts(f: sa.Landscape) -> list[tuple[float, ...] | None]:
-    """Three starts far apart. Where f is undefined, None leaves it to the seed."""
-    shares = [(0.07,), (0.93,), (0.5,)] if f.dim == 1 else list(product((0.1, 0.9), repeat=2))[:3]
-    points = np.array(f.bounds)[:, 0] + np.array(shares) * f.sides
-    return [tuple(point) if math.isfinite(f(point)) else None for point in points]
+def verdict_on(chains: np.ndarray, proposal: Any, target: Boltzmann) -> Verdict:
+    """A rule that is broken on purpose is never called sound, however slight its bias."""
+    verdict, (lean, corrected) = judge(chains, target), proposal.lean()
+    if (lean and not corrected) or isinstance(proposal, sa.FixedStep):
+        return verdict.overruled(
+            "This proposal breaks a rule, so its samples are biased, though by too little to see "
+            "in this many steps."
+        )
+    return verdict
 
 
 def counts_so_far(bins: np.ndarray, size: int, taken: np.ndarray) -> np.ndarray:
     """How many of the first `taken[i]` samples fall in each bin, as a row for each i."""
-    row = np.searchsorted(taken, np.arange(1, len(bins) + 1))
+    row = np.repeat(np.arange(len(taken)), np.diff(taken, prepend=0))
     counts = np.bincount(row * size + bins, minlength=len(taken) * size)
-    return counts.reshape(-1, size)[: len(taken)].cumsum(axis=0)
-
-
-class TargetGap:
-    """The largest gap between the samples' and the target's cumulative distributions.
-
-    It is checked at the target's own quantiles, so a narrow spike is judged as strictly as a plain.
-    """
-
-    def __init__(self, target: Boltzmann) -> None:
-        self.edges = [target.quantiles(_CHECKED_SHARES, axis) for axis in range(target.mesh.f.dim)]
-
-    def distances(self, samples: np.ndarray, taken: np.ndarray) -> np.ndarray:
-        gaps = []
-        for edges, values in zip(self.edges, samples.T, strict=True):
-            counts = counts_so_far(np.searchsorted(edges, values), len(edges) + 1, taken)
-            shares = counts.cumsum(axis=1)[:, :-1] / np.maximum(taken, 1)[:, None]
-            gaps.append(np.abs(shares - _CHECKED_SHARES).max(axis=1))
-        return np.where(taken > 0, np.max(gaps, axis=0), np.nan)
-
-    def effective_size(self, samples: np.ndarray) -> tuple[float, str]:
-        distance = self.distances(samples, np.array([len(samples)]))[0]
-        return _effective_size([mixing(values) for values in samples.T], distance)
-
-
-def _effective_size(mixings: list[Mixing], distance: float) -> tuple[float, str]:
-    """The worst coordinate's, or NaN and the reason why it would flatter the chain."""
-    for result in mixings:
-        if result.problem:
-            return math.nan, result.problem
-    size = min(result.effective_size for result in mixings)
-    if distance > 0.01 + 2.5 / math.sqrt(size):
-        return math.nan, (
-            f"The samples miss the target by {distance:.0%}, far more than chance allows: "
-            "the chain is stuck, or its rules are broken."
-        )
-    return size, ""
+    return counts.reshape(-1, size).cumsum(axis=0)
 
 
 @dataclass(frozen=True)
 class Sampled:
     """Four chains at one temperature, and their exact target."""
 
-    recording: Recording
+    recording: Recording  # of the chain on show
     f: sa.Landscape
     target: Boltzmann
-    paths: list[np.ndarray]  # the chain on show, then three from dispersed starts
+    paths: np.ndarray  # (chain, step, coordinate): the one on show, then three from far apart
     burn_in: int
     zoom: bool
 
     @property
-    def steps(self) -> np.ndarray:
-        return np.append(0, self.recording.frames.step)
+    def chains(self) -> np.ndarray:
+        """The samples that count."""
+        return self.paths[:, self.burn_in :]
 
     @property
     def taken(self) -> np.ndarray:
         """How many samples count at each frame."""
-        return np.maximum(self.steps - self.burn_in, 0)
-
-    def samples(self, chain: int = 0) -> np.ndarray:
-        return self.paths[chain][self.burn_in :]
+        return np.maximum(np.append(0, self.recording.frames.step) - self.burn_in, 0)
 
     @cached_property
-    def gap(self) -> TargetGap:
-        return TargetGap(self.target)
+    def verdict(self) -> Verdict:
+        return verdict_on(self.chains, self.recording.setup.proposal, self.target)
 
     @cached_property
     def distances(self) -> np.ndarray:
-        """From the target, at each frame."""
-        return self.gap.distances(self.samples(), self.taken)
+        """At each frame, the largest gap between the samples' and the target's running shares.
 
-    @cached_property
-    def mixings(self) -> list[Mixing]:
-        return [mixing(values) for values in self.samples().T]
-
-    @property
-    def effective_size(self) -> tuple[float, str]:
-        return _effective_size(self.mixings, self.distances[-1])
+        It is checked at the target's own quantiles, so a spike is judged as strictly as a plain.
+        """
+        gaps, taken = [], self.taken
+        for axis, values in enumerate(self.chains[0].T):
+            edges = self.target.quantiles(_CHECKED_SHARES, axis)
+            counts = counts_so_far(np.searchsorted(edges, values), len(edges) + 1, taken)
+            shares = counts.cumsum(axis=1)[:, :-1] / np.maximum(taken, 1)[:, None]
+            gaps.append(np.abs(shares - _CHECKED_SHARES).max(axis=1))
+        return np.where(taken > 0, np.max(gaps, axis=0), np.nan)
 
     def axis(self, axis: int) -> Axis:
         whole = axis_of(self.f, axis)
@@ -187,15 +166,24 @@ class Sampled:
 
 
 def sample(settings: Settings, setup: Setup, halt: np.ndarray) -> Sampled:
-    f = setup.problem
+    f, temperature = setup.problem, setup.schedule.first_temperature
     assert isinstance(f, sa.Landscape)
-    runs = [
-        path_of(replace(setup, start=start), (settings.seed + i) % (MAX_SEED + 1), halt)
-        for i, start in enumerate([setup.start, *dispersed_starts(f)])
-    ]
-    bests = [chain.result().best_x for _, chain in runs]
-    target = sa.boltzmann(f, setup.schedule.first_temperature, hints=bests)
-    frame_steps = np.ceil(np.linspace(0, 1, _FRAMES)[1:] ** 2 * settings.samples)
-    recording = Recording(setup, settings.seed, halt, np.unique(frame_steps.astype(np.int64)))
-    paths = [path for path, _ in runs]
-    return Sampled(recording, f, target, paths, settings.burn_in, settings.zoom)
+    # Every step is a sample, so all are recorded, and only then thinned to the frames to play.
+    recording = Recording(setup, settings.seed, halt, np.arange(1, settings.samples + 1))
+    stop_if_halted(halt)
+    path = recording.frames.rows.x
+    recording.frames = _thinned(recording.frames)
+    paths, results = zip(
+        (path, recording.result), *other_chains(setup, settings.seed, halt), strict=True
+    )
+    mesh = Mesh(f, [temperature], [result.best_x for result in results], halt)
+    target = Boltzmann(mesh, temperature)
+    return Sampled(recording, f, target, np.array(paths), settings.burn_in, settings.zoom)
+
+
+def _thinned(frames: Frames) -> Frames:
+    """Densest at the start, where each sample changes the picture most."""
+    steps = np.ceil(np.linspace(0, 1, _FRAMES)[1:] ** 2 * len(frames.step))
+    kept = np.unique(steps.astype(np.int64)) - 1
+    rows = Recorder._make(column[kept] for column in frames.rows)
+    return Frames(frames.step[kept], frames.time[kept], rows)
