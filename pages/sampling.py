@@ -17,11 +17,11 @@ with panels.controls_area():
         control("density_low", "density_high", place=st.container(horizontal=True, wrap=False))
         control("density_width")
     else:
-        panels.landscape_picker()
+        panels.problem_picker()
     if settings.view == "crowd":
         row = st.container(horizontal=True, gap="xsmall")
         action("Cool slowly", lambda: crowd_preset(settings, SLOW_COOLING), row,
-               help="Lowers T by 7% every 300 steps, with steps wide enough to cross a ridge.")  # fmt: skip
+               help="Lowers T by 7% every 300 steps, and sets a fairly wide step.")  # fmt: skip
         action("Quench", lambda: crowd_preset(settings, QUENCH), row,
                help="Halves T every 10 steps, and ends about as cold.")  # fmt: skip
         control("t0", "decay", "length", "width")

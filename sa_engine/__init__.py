@@ -27,6 +27,7 @@ from sa_engine.runs.many import Runs, run_many
 from sa_engine.runs.single import anneal, run
 from sa_engine.runs.suggest import suggest_proposal, suggest_schedule
 from sa_engine.runs.trace import Step, Trace
+from sa_engine.sampling.chains import dispersed_chains
 from sa_engine.sampling.density import density
 from sa_engine.sampling.exact import boltzmann
 from sa_engine.sampling.mixing import (
@@ -35,6 +36,7 @@ from sa_engine.sampling.mixing import (
     effective_sample_size,
     r_hat,
 )
+from sa_engine.sampling.verdict import judge
 from sa_engine.tours.baselines import greedy_two_opt, nearest_neighbour_tour
 from sa_engine.tours.cities import Cities
 from sa_engine.tours.distances import Metric
@@ -76,11 +78,13 @@ __all__ = [
     "boltzmann",
     "compare",
     "density",
+    "dispersed_chains",
     "effective_sample_size",
     "fit_length",
     "formula",
     "greedy_two_opt",
     "inline",
+    "judge",
     "landscape",
     "make_cities",
     "nearest_neighbour_tour",

@@ -8,56 +8,66 @@ from sa_view.settings.types import (
     Formula,
     Number,
     Numbers,
+    Values,
     even_stops,
     fixed_stops,
     log_stops,
+    rounded,
     stops_around,
     when,
     whole_stops,
 )
 
+
+def _chain_width(settings: Values) -> float:
+    """A width that the viewer chose for annealing carries over to the held chain."""
+    return settings.entered.get("width", settings.suggested.get("chain_width", 1.0))
+
+
 # fmt: off
-_one_chain = when("view", "hold", "density", "rules")
+_one_chain, _density = when("view", "hold", "density", "rules"), when("view", "density")
 SAMPLING = (
-    Choice("view", "View", "What to look at.", "hold",
+    Choice("view", "View", "What to look at.", "hold", shared=True,
            options={"hold": "Hold the temperature", "crowd": "Cool a crowd",
                     "density": "Sample a density", "rules": "Break the rules"}),
     Number("temperature", "Temperature T", "Hot is nearly flat. Cold is a spike on the minimum.",
            1.0, low=1e-300, high=1e305, stops=stops_around("temperature", 1000, 100),
            applies=when("view", "hold", "rules")),
     Number("chain_width", "Step width", "How far a proposed move reaches, in the units of x.",
-           1.0, above=0, high=1e155, stops=stops_around("side", 2000, 10),
+           1.0, above=0, high=1e155, stops=stops_around("side", 2000, 10), suggest=_chain_width,
            applies=when("view", "hold", "rules")),
     Number("samples", "Steps", "Every step is a sample, the rejected ones too.", 40_000, low=100,
-           high=500_000, whole=True, stops=whole_stops(100, 500_000), applies=_one_chain),
+           high=500_000, whole=True, stops=whole_stops(100, 500_000), shared=True,
+           applies=_one_chain),
     Number("burn_in", "Burn-in", "The first steps depend on the start, so this many are left out.",
            200, low=0, high=500_000, whole=True, stops=fixed_stops(0, *log_stops(10, 100_000)),
-           applies=_one_chain),
+           shared=True, applies=_one_chain),
     Flag("overlay", "Overlay other starts", "Show the three other chains, which start far apart.",
-         False, applies=_one_chain),
+         False, shared=True, applies=_one_chain),
     Flag("zoom", "Zoom in on the target", "Show only where nearly all of it lies.", False,
-         applies=_one_chain),
+         shared=True, applies=_one_chain),
     Flag("sweep", "Try other step widths", "Adds charts of how well eleven widths mix.", False,
-         applies=when("view", "hold", "density")),
+         shared=True, applies=when("view", "hold", "density")),
     Formula("g", "Estimate the mean of", "Any formula in the same variables as the target.", "x",
             applies=_one_chain),
     Number("walkers", "Walkers", "Independent runs, all on the same schedule.", 1000, low=10,
-           high=5000, whole=True, stops=whole_stops(10, 5000), applies=when("view", "crowd")),
+           high=5000, whole=True, stops=whole_stops(10, 5000), shared=True,
+           applies=when("view", "crowd")),
     Formula("density", "Density p", "It need not integrate to 1. Zero is a wall.",
-            "exp(-(x - 2)^2) + 0.5 exp(-(x + 2)^2/2)", applies=when("view", "density")),
-    Numbers("density_low", "From", "The lower edge, of all axes or each.", (-7.0,),
-            applies=when("view", "density")),
-    Numbers("density_high", "To", "The upper edge, of all axes or each.", (6.0,),
-            applies=when("view", "density")),
+            "exp(-(x - 2)^2) + 0.5 exp(-(x + 2)^2/2)", shared=True, applies=_density),
+    Numbers("density_low", "From", "The lower edge, of all axes or each.", (-7.0,), shared=True,
+            applies=_density),
+    Numbers("density_high", "To", "The upper edge, of all axes or each.", (6.0,), shared=True,
+            applies=_density),
     Number("density_width", "Step width", "How far a proposed move reaches, in the units of x.",
-           3.0, above=0, high=1e155, stops=fixed_stops(*log_stops(0.01, 100)),
-           applies=when("view", "density")),
-    Choice("rule", "Proposal", "Which of the sampler's rules to break.", "lopsided",
+           3.0, above=0, high=1e155, stops=fixed_stops(*log_stops(0.01, 100)), shared=True,
+           applies=_density),
+    Choice("rule", "Proposal", "Which of the sampler's rules to break.", "lopsided", shared=True,
            options={"symmetric": "Symmetric", "lopsided": "Lopsided",
                     "hastings": "Lopsided, with Hastings' correction",
                     "unreachable": "Cannot reach every state"}, applies=when("view", "rules")),
     Number("drift", "Lean", "The mean jump, as a share of the step width. 0 is symmetric.", 0.4,
-           low=-3, high=3, stops=fixed_stops(*even_stops(-1, 1, 0.1)),
+           low=-3, high=3, stops=fixed_stops(*even_stops(-1, 1, 0.1)), shared=True,
            applies=lambda s: s.view == "rules" and s.rule in ("lopsided", "hastings")),
 )
 
@@ -68,13 +78,13 @@ SLOW_COOLING = {"decay": 0.93, "length": 300, "epochs": 50}
 QUENCH = {"decay": 0.5, "length": 10, "epochs": 6}
 
 
-def crowd_preset(settings: Any, pace: dict[str, Any]) -> dict[str, Any]:
+def crowd_preset(settings: Values, pace: dict[str, Any]) -> dict[str, Any]:
     """The settings that cool a crowd at this pace. All else is the same for every pace.
 
     The steps are wide enough to cross a ridge now and then, or no pace would be slow enough.
     """
-    width = float(f"{0.15 * settings.usual['side']:.2g}")
+    width = rounded(0.15 * settings.suggested["side"])
     steps = {"width": width, "proposal": "gaussian", "scaling": "fixed", "one_at_a_time": False}
     no_stops = dict.fromkeys(("max_steps", "min_temperature", "patience", "target"))
-    schedule = {"t0": settings.usual["t0"], "cooling": "geometric", "growth": 1}
+    schedule = {"t0": settings.suggested["t0"], "cooling": "geometric", "growth": 1}
     return pace | schedule | steps | no_stops

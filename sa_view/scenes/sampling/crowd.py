@@ -27,7 +27,8 @@ from sa_view.player.scene import (
     Readout,
     Scene,
 )
-from sa_view.scenes.history import schedule_warnings, temperature_axis
+from sa_view.scenes.history import temperature_axis
+from sa_view.scenes.run_words import schedule_warnings
 from sa_view.scenes.sampling.sampler import flat_settings, heat_of
 from sa_view.scenes.terrain import (
     GRID_POINTS,
@@ -39,9 +40,9 @@ from sa_view.scenes.terrain import (
     terrain,
 )
 from sa_view.scenes.view import Figure, View, Work
-from sa_view.scenes.words import equation, number, problem_title
 from sa_view.settings.setups import setup_of
 from sa_view.settings.values import Settings
+from sa_view.words import number
 
 _MOST_LEVELS = 50  # temperatures at which the exact distribution is worked out
 _FRAME_VALUES = 200_000
@@ -133,7 +134,7 @@ def _view(settings: Settings, warnings: tuple[str, ...], crowd: _Crowd, runs: Ru
     verdict = _verdict(crowd, fell_out)
     last, exact = number(means[-1], 4), number(crowd.means[-1], 4)
     figures = [verdict, Figure("Final mean energy", last, f"In equilibrium it is {exact}.")]
-    title = problem_title(settings, f)
+    title = settings.kind.title(f, settings)
     ending = f"{verdict.remark} Its mean energy ends at {last}, against {exact} in equilibrium."
     if stopped := np.count_nonzero(runs.steps < runs.steps.max()):
         ending += f" {stopped:,} walkers met a stop rule early, and stay where they stopped."
@@ -175,7 +176,9 @@ def _view(settings: Settings, warnings: tuple[str, ...], crowd: _Crowd, runs: Ru
     ]
     warnings += (() if crowd.resolved else (rough,)) + schedule_warnings(settings, crowd.setup)
     facts = f"{len(runs):,} walkers · {_totals_reached(crowd, runs)}"
-    return View(scene, title, equation(f), facts, warnings, tuple(figures), table=table)
+    facts += f" · {settings.kind.move_name(crowd.setup.proposal)}"
+    latex = settings.kind.equation(f)
+    return View(scene, title, latex, facts, warnings, tuple(figures), table=table)
 
 
 def _totals_reached(crowd: _Crowd, runs: Runs) -> str:

@@ -13,8 +13,8 @@ from sa_view.cache import cached
 from sa_view.scenes.sampling.sampler import Sampled
 from sa_view.scenes.terrain import deepest_well
 from sa_view.scenes.view import Figure
-from sa_view.scenes.words import number
 from sa_view.settings.values import Settings
+from sa_view.words import number
 
 
 def quantity_of(settings: Settings, f: sa.Landscape) -> sa.Landscape | str:
@@ -44,7 +44,11 @@ def figures(
         Figure("Verdict", verdict.finding.value, f"{verdict.reason} {_advice(settings, sampled)}"),
         Figure("Effective sample size", _rounded_size(sampled), worth)
         if verdict.sound
-        else Figure("Effective sample size", "cannot tell", f"{worth} It needs sound chains."),
+        else Figure(
+            "Effective sample size",
+            "cannot tell",
+            f"{worth} Chains that are stuck, slow or biased get no figure.",
+        ),
         Figure(
             "R-hat",
             f"{verdict.r_hat:.3f}" if math.isfinite(verdict.r_hat) else "stuck",

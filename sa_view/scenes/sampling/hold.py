@@ -16,10 +16,10 @@ from sa_engine.sampling.chains import CHAINS
 from sa_engine.sampling.density import checking_cost, require_density, share_cut_off
 from sa_engine.sampling.exact import MESH_BYTES, mesh_cost, most_nodes
 from sa_engine.sampling.halting import energies_at
+from sa_view.kinds.landscapes.picture import decision_words, walker_columns, walker_marks
 from sa_view.player.palette import SERIES
 from sa_view.player.scene import Axis, Chart, Columns, Dot, Field, Line, Mark, Pile, Profile, Scene
 from sa_view.scenes.history import with_start
-from sa_view.scenes.playground import decision_words, walker_columns, walker_marks
 from sa_view.scenes.sampling import figures, mixing_charts, rules
 from sa_view.scenes.sampling.sampler import (
     Sampled,
@@ -33,8 +33,8 @@ from sa_view.scenes.sampling.sampler import (
 )
 from sa_view.scenes.terrain import GRID_POINTS, WHOLE, is_square, steady, terrain
 from sa_view.scenes.view import View, Work
-from sa_view.scenes.words import equation, number, problem_title
 from sa_view.settings.values import Settings
+from sa_view.words import number
 
 _BINS = 64
 _PILED = 3000
@@ -101,7 +101,7 @@ def _view(
     frames["taken"] = sampled.taken
     frames["distance"] = sampled.distances
     charts, grid = _charts(sampled, CHAINS if settings.overlay else 1, frames, halt)
-    title = "Your density" if settings.view == "density" else problem_title(settings, f)
+    title = "Your density" if settings.view == "density" else settings.kind.title(f, settings)
     ending = figures.ending(sampled)
     scene = Scene(
         charts,
@@ -120,7 +120,7 @@ def _view(
     return View(
         scene,
         title,
-        equation(f),
+        settings.kind.equation(f),
         f"{settings.samples:,} steps at T = {number(temperature)} · {accepted} accepted · "
         f"verdict: {sampled.verdict.finding.value.lower()}",
         warnings + _warnings(settings, sampled, halt),

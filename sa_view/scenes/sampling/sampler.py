@@ -16,10 +16,9 @@ from sa_engine.sampling.exact import Boltzmann, Mesh
 from sa_engine.sampling.halting import stop_if_halted
 from sa_engine.sampling.verdict import Verdict, judge
 from sa_view.cache import cached
+from sa_view.kinds.landscapes.building import box_of, landscape_of, reading_of
 from sa_view.player.scene import Axis, Heat
 from sa_view.scenes.terrain import axis_of, padded
-from sa_view.settings.problems import box_of, landscape_of, reading_of
-from sa_view.settings.setups import proposal_of
 from sa_view.settings.values import Settings
 
 _FRAMES = 500
@@ -29,18 +28,18 @@ _BOOKKEEPING = 1.2  # simple steps to record one step of a chain and judge it
 
 
 def flat_settings(settings: Settings) -> tuple[Settings, tuple[str, ...]]:
-    """The playground's settings in at most two dimensions, with a warning if that changed them."""
-    dim = landscape_of(settings).dim
-    if dim <= 2:
-        return settings, ()
+    """The playground's settings in at most two dimensions, and what to tell the viewer."""
+    f = landscape_of(settings)
+    if f.dim <= 2:
+        return settings, settings.kind.notes(f, settings)
     flat = settings.but(dim=2, start=())
     if landscape_of(flat).dim > 2:
         raise sa.InputError(
-            f"This formula has {dim} variables, and the exact distribution can be drawn for one "
+            f"This formula has {f.dim} variables, and the exact distribution can be drawn for one "
             "or two. Change the formula or pick a landscape."
         )
     return flat, (
-        f"This page runs your {dim}-D landscape in 2-D, because the exact distribution can only "
+        f"This page runs your {f.dim}-D landscape in 2-D, because the exact distribution can only "
         "be worked out in one or two dimensions.",
     )
 
@@ -66,7 +65,7 @@ def _density(
 def heat_of(settings: Settings) -> Heat:
     if settings.view == "density":
         return Heat()
-    hot = min(max(settings.usual["t0"], 1e-280), 1e290)
+    hot = min(max(settings.suggested["t0"], 1e-280), 1e290)
     return Heat(hot / 50, hot)
 
 
@@ -77,13 +76,14 @@ def sampler_setup(settings: Settings) -> Setup:
             "Lower Burn-in or raise Steps."
         )
     proposal: Any = replace(
-        proposal_of(settings), width=settings.chain_width, adapt_until=settings.burn_in
+        settings.kind.proposal(settings), width=settings.chain_width, adapt_until=settings.burn_in
     )
     if settings.view == "density":
         f, temperature, start = density_of(settings)[1], 1.0, None
         proposal = replace(proposal, width=settings.density_width)
     else:
-        f, temperature, start = landscape_of(settings), settings.temperature, settings.start or None
+        f, temperature = landscape_of(settings), settings.temperature
+        start = settings.kind.start(settings)
     if settings.view == "rules":
         proposal = {
             "symmetric": sa.Gaussian(settings.chain_width),
