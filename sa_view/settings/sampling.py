@@ -21,7 +21,8 @@ from sa_view.settings.types import (
 
 def _chain_width(settings: Values) -> float:
     """A width that the viewer chose for annealing carries over to the held chain."""
-    return settings.entered.get("width", settings.suggested.get("chain_width", 1.0))
+    is_chosen = settings.width != settings.suggested.get("width", settings.width)
+    return settings.width if is_chosen else settings.suggested.get("chain_width", 1.0)
 
 
 # fmt: off

@@ -53,7 +53,7 @@ def test_a_failing_sampler_never_gets_a_size_or_an_error_bar(proposal, finding):
 
 
 def test_on_the_edge_of_mixing_the_error_bars_that_are_given_still_cover():
-    _, misses = judged(3, sa.Gaussian(1), 12_000, 150)
+    _, misses = judged(4, sa.Gaussian(1.2), 10_000, 150)
     given = misses[np.isfinite(misses)]
     assert 20 < len(given) < 140
     assert rate_matches(given < 1, 0.6827) and rate_matches(given < 2, 0.9545)
