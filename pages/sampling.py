@@ -6,7 +6,7 @@ from sa_ui import stage
 from sa_ui.controls import panels
 from sa_ui.controls.widgets import action, control, folded, switch
 from sa_ui.state import session
-from sa_view.scenes.sampling.explanations import SAMPLING
+from sa_view.scenes.sampling.explanations import EXPLANATIONS, INVITATIONS
 from sa_view.settings.sampling import QUENCH, SLOW_COOLING, crowd_preset
 
 settings = session.open_page("sampling")
@@ -36,5 +36,6 @@ with panels.controls_area():
             folded("Kind of step", panels.step_options)
 
 switch("view")
-stage.show(beside=SAMPLING[settings.view])
+stage.show(beside=INVITATIONS[settings.view])
 control("sweep")
+st.container(width=720).markdown(EXPLANATIONS[settings.view])

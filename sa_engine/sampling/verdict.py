@@ -101,7 +101,7 @@ def judge(chains: ArrayLike, target: Boltzmann | None = None) -> Verdict:
         reason = f"Each chain is worth fewer than {MIN_EFFECTIVE_SIZE} independent samples."
         return Verdict(Finding.TOO_SHORT, reason, agreement)
 
-    reason = f"{count} chains from different starts agree with each other"
+    reason = f"The {count} chains, from different starts, agree with each other"
     if target is None or not target.resolved:
         return Verdict(Finding.SOUND, f"{reason}.", agreement, size)
     if _largest_miss(samples, target, errors, spreads) > _STANDARD_ERRORS:

@@ -157,7 +157,8 @@ def _view(settings: Settings, warnings: tuple[str, ...], crowd: _Crowd, runs: Ru
         coarse=("x", "y", "crowd_density", "exact_density"),
         seconds=15,
         readouts=tuple(readouts),
-        hint="Each dot is a whole run of its own.",
+        hint="Each dot is a whole run of its own. The crowd is in equilibrium while its histogram "
+        "matches the exact curve.",
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, "crowd")),
         heat=heat_of(settings),

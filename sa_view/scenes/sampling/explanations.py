@@ -1,6 +1,13 @@
-"""The short text beside each view of the sampling page."""
+"""The words of each view of the sampling page: a few beside the charts, and more at the foot."""
 
-SAMPLING = {
+INVITATIONS = {
+    "hold": "**Stop cooling, and annealing is a sampler.** Drag T and watch the histogram.",
+    "crowd": "**Can a crowd keep up as it cools?** Press Cool slowly, and then Quench.",
+    "density": "**The same walk samples any density.** Type your own, in one or two variables.",
+    "rules": "**An unfair proposal gives wrong samples.** Scroll down to see why, on a ring.",
+}
+
+EXPLANATIONS = {
     "hold": r"""
 **Stop cooling, and annealing is MCMC.** Markov chain Monte Carlo is a random walk, called a chain,
 whose visits are samples from a distribution. At a fixed $T$, the share of time that the walker
@@ -50,6 +57,6 @@ A lopsided $q$ breaks the balance, and Hastings' correction restores it:
 
 $\alpha = \min\left(1, \dfrac{\pi(j)\, q(j,i)}{\pi(i)\, q(i,j)}\right)$
 
-The ring under the charts shows these flows.
+The arrows on the ring above are these flows.
 """,
 }

@@ -52,7 +52,7 @@ def figures(
         Figure(
             "R-hat",
             f"{verdict.r_hat:.3f}" if math.isfinite(verdict.r_hat) else "stuck",
-            f"It is at most {R_HAT_LIMIT} when the four chains are spread alike. {agreement}",
+            f"It compares the chains, and should be {R_HAT_LIMIT} or less. {agreement}",
         ),
         Figure("Mean", "no value", g) if isinstance(g, str) else _mean_figure(g, sampled, halt),
     )
@@ -98,7 +98,7 @@ def _mean_figure(g: sa.Landscape, sampled: Sampled, halt: np.ndarray) -> Figure:
     elif math.isnan(error):
         remark += " It varies too seldom in these samples for an error bar."
     else:
-        remark += " The ± is one Monte Carlo standard error, which covers it about 2 times in 3."
+        remark += " The ± is one Monte Carlo standard error."
         return Figure(label, _with_error(mean, error), remark)
     return Figure(label, number(mean, 4), remark)
 

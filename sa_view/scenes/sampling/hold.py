@@ -111,7 +111,8 @@ def _view(
         coarse=tuple(name for name in frames if name.startswith("histogram")),
         seconds=15,
         decision=decision_words(f),
-        hint="Each step adds the walker's place to the histogram, whether it moved or not.",
+        hint="The walk is called a chain. After the first few steps (the burn-in), each step adds "
+        "the walker's place to the histogram, whether it moved or not.",
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, settings.view)),
         heat=heat_of(settings),
@@ -231,7 +232,7 @@ def _trace_chart(sampled: Sampled, chains: int) -> Chart:
         np.array([low, high]),
         1.5,
         "dash",
-        name="end of burn-in (not counted)",
+        name="burn-in ends",
     )
     across, up = Axis("step", 0, total), Axis("", low, high)
     return Chart("trace", f"{name} over time", across, up, (*layers[::-1], burn_in), reveal="step")
@@ -244,17 +245,21 @@ def _distance_chart(sampled: Sampled, distances: np.ndarray) -> Chart:
         Line(taken, distances, colour="ink"),
         Line(taken, 0.87 / np.sqrt(taken), 1.5, "dash", colour="muted", name="independent draws"),
     )
-    across = _sparse_log_axis("samples", min(taken[0], taken[-1] / 10), taken[-1], "{:,.0f}".format)
+    across = _sparse_log_axis(
+        "samples", min(taken[0], taken[-1] / 10), taken[-1], 3, "{:,.0f}".format
+    )
     lowest = 10.0 ** math.floor(math.log10(min(distances.min(), 0.87 / math.sqrt(taken[-1]))))
-    up = _sparse_log_axis("", lowest / 1.3, 1.3, lambda share: f"{100 * share:g}%")
+    up = _sparse_log_axis("", lowest / 1.3, 1.3, 4, lambda share: f"{100 * share:g}%")
     dot = Dot("taken", "distance", size=8, heat="temperature")
     return Chart("distance", "Gap to target", across, up, layers, (dot,), reveal="taken")
 
 
-def _sparse_log_axis(title: str, low: float, high: float, label: Callable[[float], str]) -> Axis:
-    """At most three ticks, since the chart is small."""
+def _sparse_log_axis(
+    title: str, low: float, high: float, most: int, label: Callable[[float], str]
+) -> Axis:
+    """Few ticks, since the chart is small."""
     powers = range(math.floor(math.log10(high)), math.ceil(math.log10(low)) - 1, -1)
-    ticks = {10.0**power: label(10.0**power) for power in powers[:: math.ceil(len(powers) / 3)]}
+    ticks = {10.0**power: label(10.0**power) for power in powers[:: math.ceil(len(powers) / most)]}
     return Axis(title, low, high, log=True, ticks=ticks)
 
 
