@@ -48,18 +48,33 @@ class Experiment(Generic[Outcome]):
                 f"{count_text(memory_limit / 1e6)} MB. Lower {self.to_lower}."
             )
 
-    def run(self, workers: int | None = None) -> Outcome:
-        halt = new_halt()
+    def run(
+        self,
+        workers: int | None = None,
+        *,
+        halt: np.ndarray | None = None,
+        report: Callable[[float], None] = lambda share: None,
+    ) -> Outcome:
+        """Do all the tasks, on `workers` threads.
+
+        Setting `halt[0]` cuts them short, and there is then an error in place of an outcome.
+        `report` is told the share of a stage that is done after each task, and may raise to stop.
+        """
+        # With no flag given, only Ctrl-C inside a user's function can set it.
+        stopped = KeyboardInterrupt() if halt is None else InputError("The work was stopped.")
+        halt = new_halt() if halt is None else halt
         workers = CORES if workers is None else require_count("workers", workers)
         with ThreadPoolExecutor(workers) as pool:
             try:
                 for tasks in self.stages(halt):
                     spread = pool.map if len(tasks) > 1 and workers > 1 else map
-                    list(spread(lambda task: task(), tasks))
-                    if halt[0]:  # Ctrl-C arrived in a user's function; half a result would mislead
-                        raise KeyboardInterrupt
-            finally:
+                    for done, _ in enumerate(spread(lambda task: task(), tasks), start=1):
+                        report(done / len(tasks))
+                    if halt[0]:
+                        raise stopped
+            except BaseException:
                 halt[0] = True  # after Ctrl-C or an error, do not wait for the rest
+                raise
         return self.outcome()
 
 
