@@ -150,7 +150,8 @@ def main() -> None:
         verdict = f"UNDERPRICED ({', '.join(bill.faults)}) {link}" if bill.faults else link[:60]
         print(
             f"{bill.outcome:<13} {bill.pricing_seconds:8.2f} {bill.priced_seconds:9.2f} "
-            f"{bill.seconds:7.2f} {bill.priced_bytes / 1e6:10.0f} {bill.bytes / 1e6:8.0f}  {verdict}",
+            f"{bill.seconds:7.2f} {bill.priced_bytes / 1e6:10.0f} {bill.bytes / 1e6:8.0f} ",
+            verdict,
             flush=True,
         )
     print(f"{faulty} of {len(links)} links are underpriced.")

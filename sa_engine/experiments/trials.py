@@ -31,7 +31,7 @@ def largest_climb(energies: np.ndarray) -> np.ndarray:
     return (energies - np.minimum.accumulate(energies, axis=-1)).max(axis=-1, initial=0)
 
 
-def still_hot(setup: Setup, climb: np.ndarray, height: np.ndarray) -> np.ndarray:
+def still_hot(setup: Setup, climb: np.ndarray | float, height: np.ndarray | float) -> np.ndarray:
     """Which annealing runs had not frozen when they ended. It is a rule of thumb.
 
     A walker that is trapped lies still, well above the minimum. One that is hot still climbs, late

@@ -6,16 +6,18 @@ import streamlit as st
 
 from sa_ui.controls import panels
 from sa_ui.controls.widgets import action, control, folded
+from sa_ui.frame import TITLES
 from sa_ui.state import session
-from sa_view.scenes.compare.methods import method_name
-from sa_view.settings.catalogue import LETTERS, PER_METHOD, SCHEDULE, STEPS, ids
+from sa_view.scenes.compare.methods import method_setting_ids, method_title
+from sa_view.settings.catalogue import SCHEDULE, STEPS, STOPS, ids
+from sa_view.settings.comparing import LETTERS
 
 
 def method_controls() -> None:
     settings = session.current().settings
     control("runs", "budget")
     for letter in LETTERS[: settings.methods]:
-        folded(method_name(settings, letter), partial(_one_method, letter), key=letter)
+        folded(method_title(settings, letter), partial(_one_method, letter), key=letter)
     row = st.container(horizontal=True, gap="xsmall")
     action(
         "Add a method",
@@ -28,14 +30,12 @@ def method_controls() -> None:
 
 def _one_method(letter: str) -> None:
     settings = session.current().settings
-    scaled = {"length"} if settings.equal else set()
-    control(*(f"{letter}_{id}" for id in ids(PER_METHOD) if id not in scaled))
+    control(*(f"{letter}_{id}" for id in method_setting_ids(settings, letter)))
     if settings.equal and settings[f"{letter}_method"] == "annealing":
         st.caption("L is scaled to fit the budget.")
     copied = {f"{letter}_{id}": settings[id] for id in ids(SCHEDULE, STEPS)}
-    source = "salesman page" if settings.problem == "cities" else "playground"
     action(
-        f"Copy from the {source}",
+        f"Copy from the {TITLES[settings.kind.page]} page",
         lambda: copied | {f"{letter}_method": "annealing"},
         key=f"copy-{letter}",
     )
@@ -47,10 +47,12 @@ def map_controls() -> None:
         control(axis)
         if settings[axis] != "none":
             control(f"{axis}_low", f"{axis}_high", place=st.container(horizontal=True, wrap=False))
-    control("colour")
+    control("same_final", "colour")
 
     def other_settings() -> None:
-        varied = (settings.map_x, settings.map_y)
+        # A sweep that cools to one final T takes it from the unvaried T0, decay and epochs.
+        sets_final_t = ("t0", "decay") if settings.same_final else ()
+        varied = {settings.map_x, settings.map_y}.difference(sets_final_t)
         control(*(id for id in panels.ESSENTIALS if id not in varied))
         panels.cooling_options()
         panels.step_options()
@@ -61,3 +63,8 @@ def map_controls() -> None:
 
 def success_controls() -> None:
     control("judge", "measure", "within")
+
+
+def stop_controls() -> None:
+    control(*ids(STOPS))
+    st.caption("Lowest temperature and Epochs without gain apply to annealing only.")

@@ -3,21 +3,22 @@
 import numpy as np
 import streamlit as st
 
+from sa_engine.core.percent import percent
 from sa_ui.controls.widgets import folded
 from sa_ui.frame import page_file
 from sa_ui.state import session
 from sa_view.exports.tables import table_csv
 from sa_view.scenes.view import View
+from sa_view.settings.comparing import VARIED
 
 
 def _open_cell(view: View, *place: float) -> None:
     shown = session.current().shown
     assert view.cells is not None and shown is not None
     settings = shown[1].but(**view.cells.settings_at(*place))
-    page = "salesman" if settings.problem == "cities" else "playground"
     session.current().linked_step = None
-    session.borrow(page, settings)
-    st.switch_page(page_file(page))
+    session.borrow(settings.kind.page, settings)
+    st.switch_page(page_file(settings.kind.page))
 
 
 def choose_cell(chart: str, x: float, y: float, *_: float) -> None:
@@ -31,12 +32,12 @@ def show_results(view: View) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.download_button("Table as CSV", lambda: table_csv(view.table), "anneal-lab.csv", "text/csv",
                         on_click="ignore", icon=":material/download:")  # fmt: skip
-    if view.cells and len(view.table) == np.prod(view.cells.shape):
-        # the same as clicking a cell, for those who use a keyboard
+    if view.cells:  # the same as clicking a cell, for those who use a keyboard
         cells = list(np.ndindex(view.cells.shape))
         names = list(view.table[0])[: len(view.cells.shape)]
         labels = [
-            ", ".join(f"{name} {cell[name]:g}" for name in names) + f": {cell['success']:.0%}"
+            ", ".join(f"{VARIED[name]} {cell[name]:g}" for name in names)
+            + f": {percent(cell['success'])}"
             for cell in view.table
         ]
         chosen = row.selectbox("Cell", labels, cells.index(view.cells.best), width=300)

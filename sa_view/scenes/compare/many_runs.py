@@ -6,120 +6,124 @@ from functools import partial
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.core.percent import percent
 from sa_engine.experiments.comparison import Comparison, ComparisonExperiment
 from sa_engine.runs.chain import Setup
+from sa_view.kinds.picture import Picture, States
 from sa_view.player.palette import SERIES
 from sa_view.player.scene import Axis, Band, Chart, Label, Layer, Line, Points, Scene
-from sa_view.scenes.compare.methods import budget_words, method_setups, wasted_words
-from sa_view.scenes.compare.race import best_axis, small_map
-from sa_view.scenes.terrain import padded, place_on_chart
+from sa_view.scenes.compare.common import (
+    best_axis,
+    comparison_view,
+    sentences,
+    success_of,
+    thumbnail_cost,
+)
+from sa_view.scenes.compare.methods import (
+    budget_of,
+    budget_words,
+    method_setups,
+    short_name,
+    target_of,
+    wasted_words,
+)
+from sa_view.scenes.terrain import padded
 from sa_view.scenes.view import View, Work
-from sa_view.scenes.words import equation, problem_title
-from sa_view.settings.problems import problem_of
-from sa_view.settings.setups import start_of
+from sa_view.settings.catalogue import SETTINGS
+from sa_view.settings.comparing import SCIPY_RUNS
 from sa_view.settings.values import Settings
 
 _MOST_DOTS = 300
-_SCIPY_RUNS = 10
-
-
-def success_of(settings: Settings) -> sa.Success:
-    return sa.Success(settings.within, settings.measure, settings.judge)
+_DOT_BYTES = 500_000  # a method keeps no more states than fit in this, since only points are drawn
 
 
 def many_runs_work(settings: Settings) -> Work:
-    setups = method_setups(settings)
-    rivals = dict(setups)
-    if settings.scipy and settings.problem == "landscape":
-        scipy = sa.DualAnnealing(settings.budget, _SCIPY_RUNS)
-        rivals["SciPy"] = Setup(problem_of(settings), scipy, None, start_of(settings))
+    problem, setups = settings.kind.build(settings), method_setups(settings)
+    if settings.scipy and SETTINGS["scipy"].applies(settings):
+        polish = settings.local_search
+        scipy = sa.DualAnnealing(
+            budget_of(settings), SCIPY_RUNS, local_search=polish, target=target_of(settings)
+        )
+        name = "SciPy: with local search" if polish else "SciPy"
+        setups[name] = Setup(problem, scipy, None, settings.kind.start(settings))
+    states = min(_MOST_DOTS, _DOT_BYTES // problem.state_bytes)
     experiment = ComparisonExperiment(
-        rivals, settings.runs, success_of(settings), settings.seed, states=_MOST_DOTS
+        setups, settings.runs, success_of(settings), settings.seed, states=states
     )
+    experiment.cost += thumbnail_cost(problem)
+    experiment.to_lower = "the Runs of each, the Budget or the size of the problem"
     return Work(experiment, partial(_view, settings, setups))
 
 
 def _view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) -> View:
-    problem = problem_of(settings)
-    top = (_success_chart(comparison), _progress_chart(problem, comparison))
-    ends = _end_charts(settings, problem, comparison)
+    picture = settings.kind.picture(settings.kind.build(settings), settings)
+    top = (_success_chart(comparison), _progress_chart(picture, comparison))
+    ends = _end_charts(picture, comparison, settings.judge)
     grid = (
         " ".join(chart.id for chart in top for _ in ends),
         " ".join(chart.id for chart in ends for _ in top),
     )
     table = comparison.table()
-    words = f"{comparison.verdict()} {comparison.definition}{wasted_words(table)}"
+    words = sentences(comparison.verdict(), comparison.definition, wasted_words(table))
     scene = Scene((*top, *ends), grid, f"Success rates over many runs. {words}", ending=words)
-    facts, warnings = budget_words(setups)
+    facts, warnings = budget_words(settings, setups)
     facts = f"{settings.runs:,} runs · {facts}"
-    return View(
-        scene, problem_title(settings, problem), equation(problem), facts, warnings, table=table
-    )
+    return comparison_view(settings, scene, facts, warnings, table=table)
 
 
 def _success_chart(comparison: Comparison) -> Chart:
     layers: list[Layer] = []
-    for row, (standing, (colour, _, symbol)) in enumerate(
-        zip(comparison.standings.values(), SERIES, strict=False)
-    ):
-        rate = standing.rate
+    for row, (name, standing) in enumerate(comparison.standings.items()):
+        (colour, _, symbol), rate, level = SERIES[row], standing.rate, np.full(2, -row)
+        estimate = np.array([rate.value])
         layers += [
-            Line(np.array(rate.interval), np.full(2, -row), 3, colour=colour),
-            Points(
-                np.array([rate.value]),
-                np.array([-row]),
-                symbol,
-                11,
-                labels=(str(rate),),
-                colour=colour,
-            ),
-            Label(rate.value, 0.33 - row, f"{rate.value:.0%}"),
+            Line(np.array([0, rate.value]), level, 11, opacity=0.2, colour=colour),
+            Line(np.array(rate.interval), level, 3, colour=colour),
+            Points(estimate, level[:1], symbol, 11, labels=(str(rate),), colour=colour),
+            Label(0, 0.42 - row, f"{percent(rate.value)} · {name}", "left", colour=colour),
         ]
-    names = {float(-row): name for row, name in enumerate(comparison.standings)}
-    across, up = Axis("", -0.06, 1.06, percent=True), Axis("", 0.6 - len(names), 0.7, ticks=names)
+    across = Axis("", -0.03, 1.03, percent=True)
+    up = Axis("", 0.65 - len(comparison.standings), 0.8, ticks={})
     return Chart("success", "Success rate, with its 95% interval", across, up, tuple(layers))
 
 
-def _progress_chart(problem: sa.Landscape | sa.Cities, comparison: Comparison) -> Chart:
+def _progress_chart(picture: Picture, comparison: Comparison) -> Chart:
     layers: list[Layer] = []
     curves, longest = [], 2
-    for (name, standing), (colour, dash, _) in zip(
-        comparison.standings.items(), SERIES, strict=False
-    ):
+    for row, (name, standing) in enumerate(comparison.standings.items()):
+        (colour, dash, _), steps = SERIES[row], standing.curve_steps
         low, median, high = np.quantile(standing.curves, [0.25, 0.5, 0.75], 0, method="nearest")
-        layers.insert(0, Band(standing.curve_steps, low, high, 0.15, colour=colour))
-        layers.append(
-            Line(standing.curve_steps, median, 2.2, dash, colour=colour, name=name.split(":")[0])
-        )
+        layers.insert(0, Band(steps, low, high, 0.15, colour=colour))
+        layers.append(Line(steps, median, 2.2, dash, colour=colour, name=short_name(name)))
         curves += [low, high]
-        longest = max(longest, standing.curve_steps[-1])
+        longest = max(longest, steps[-1])
     across = Axis("evaluations", 1, longest, log=True)
     title = "Best energy: median and middle half"
-    return Chart("progress", title, across, best_axis(problem, curves), tuple(layers))
+    return Chart("progress", title, across, best_axis(picture.problem, curves), tuple(layers))
 
 
-def _end_charts(
-    settings: Settings, problem: sa.Landscape | sa.Cities, comparison: Comparison
-) -> list[Chart]:
+def _end_charts(picture: Picture, comparison: Comparison, judge: str) -> list[Chart]:
+    """Where each method's runs got to. States with no place on the picture are ranked."""
     charts = []
-    for i, (name, (runs, passed, *_)) in enumerate(comparison.standings.items()):
-        by_best = settings.judge == "best"
-        x, energy = (runs.best_x, runs.best_energy) if by_best else (runs.x, runs.energy)
-        if isinstance(problem, sa.Cities):  # tours have no place on a map, so they are ranked
-            across, up = np.argsort(np.argsort(energy)) + 1, energy
-            lengths = Axis("", *padded(comparison.minimum, energy.max()))
-            ground = Chart("", "", Axis("runs, shortest first", 0, len(runs) + 1), lengths)
+    for row, (name, standing) in enumerate(comparison.standings.items()):
+        runs, passed = standing.runs, standing.passed
+        x, energy = (runs.best_x, runs.best_energy) if judge == "best" else (runs.x, runs.energy)
+        if places := picture.place(States(x, energy[: len(x)])):
+            ground, (across, up) = picture.thumbnail(), places
         else:
-            across, up = place_on_chart(problem, x, energy[: len(x)])
-            ground = small_map(settings, problem)
+            across, up = np.argsort(np.argsort(energy)) + 1, energy
+            energies = Axis(picture.energy_title, *padded(comparison.minimum, energy.max()))
+            ground = Chart("", "", Axis("runs, best first", 0, len(runs) + 1), energies)
         layers = list(ground.layers)
-        for chosen, symbol, colour in ((~passed, "cross", "ink"), (passed, "circle", "walker")):
-            count = f"{chosen.sum():,} {'succeed' if chosen is passed else 'fail'}"
-            rows = np.flatnonzero(chosen[:_MOST_DOTS])
-            if len(rows):
+        for chosen, verb, symbol, colour in (
+            (~passed, "fail", "cross", "muted"),
+            (passed, "succeed", "circle", SERIES[row][0]),
+        ):
+            if len(dots := np.flatnonzero(chosen[: min(len(up), _MOST_DOTS)])):
+                count = f"{chosen.sum():,} {verb}"
                 layers.append(
-                    Points(across[rows], up[rows], symbol, 6, 0.75, colour=colour, name=count)
+                    Points(across[dots], up[dots], symbol, 6, 0.85, colour=colour, name=count)
                 )
-        title = f"{name.split(':')[0]}: {settings.judge} points"
-        charts.append(replace(ground, id=f"ends{i}", title=title, layers=tuple(layers)))
+        title = f"{short_name(name)}: {judge} points"
+        charts.append(replace(ground, id=f"ends{row}", title=title, layers=tuple(layers)))
     return charts

@@ -1,196 +1,176 @@
 """Several methods side by side, from the same start, on one player."""
 
+import zlib
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.core.problem import Problem
 from sa_engine.experiments.experiment import SingleTask
-from sa_engine.runs.chain import Chain, Result, Setup
-from sa_engine.runs.recorder import Recorder
+from sa_engine.experiments.trials import EPOCH_BYTES, late_steps, run_cost, still_hot
+from sa_engine.runs.chain import Setup
+from sa_view.kinds.picture import Picture
 from sa_view.player.palette import SERIES
-from sa_view.player.scene import (
-    Axis,
-    Chart,
-    Cloud,
-    Columns,
-    Dot,
-    Field,
-    Line,
-    Mark,
-    Readout,
-    Scene,
-    Trail,
-)
-from sa_view.scenes.compare.methods import budget_words, method_setups, wasted_words
-from sa_view.scenes.salesman import city_map, route
-from sa_view.scenes.terrain import middle_slice, padded, place_on_chart, terrain
+from sa_view.player.scene import Axis, Chart, Cloud, Columns, Heat, Line, Mark, Readout, Scene
+from sa_view.scenes.compare.common import best_axis, comparison_view, sentences, thumbnail_cost
+from sa_view.scenes.compare.lanes import Ladder, Lane, run_lane
+from sa_view.scenes.compare.methods import budget_words, method_setups, short_name, wasted_words
 from sa_view.scenes.view import View, Work
-from sa_view.scenes.words import equation, number, problem_title
+from sa_view.settings.catalogue import ids
 from sa_view.settings.values import Settings
+from sa_view.words import number
 
 _FRAMES = 900
 _FRAME_VALUES = 100_000
-
-
-class _Lane(NamedTuple):
-    start: Result
-    result: Result
-    rows: Recorder
-    # For parallel tempering, by frame: the replica on each rung, and its point and energy.
-    replicas: np.ndarray
-    points: np.ndarray
-    energies: np.ndarray
-    swaps: int
+_STATE_COPIES = 6  # of each frame's state, on its way from the recorder to the packed scene
 
 
 def race_work(settings: Settings) -> Work:
-    setups = method_setups(settings)
-    cost = sum(setup.cost for setup in setups.values())
-    return Work(SingleTask(cost, partial(_view, settings, setups)))
-
-
-def _run_lane(setup: Setup, seed: int, steps: np.ndarray, halt: np.ndarray) -> _Lane:
-    chain = Chain(setup, seed, halt)
-    start, ladder = chain.result(), chain.ladder
-    rows = chain.record(steps[steps <= setup.schedule.total_steps], points=("x", "best_x"))
-    ladders = []
-    for step in steps if len(ladder.replicas) else ():
-        chain.advance(step)
-        order = ladder.replicas.copy()
-        ladders.append((order, ladder.shelf[order, : len(start.x)], ladder.energies[order]))
-    chain.advance()
-    replicas, points, energies = (
-        map(np.array, zip(*ladders, strict=True)) if ladders else [np.empty(0)] * 3
+    problem, setups = settings.kind.build(settings), method_setups(settings)
+    steps = _frame_steps(problem, setups)
+    frames = len(setups) * len(steps)
+    epochs = sum(len(setup.schedule.all_epochs.ends) for setup in setups.values())
+    drawing = thumbnail_cost(problem) + frames * (50 + problem.freedom())
+    return Work(
+        SingleTask(
+            sum(map(run_cost, setups.values())) + drawing,
+            partial(_view, settings, setups, steps),
+            memory=frames * _STATE_COPIES * problem.state_bytes + epochs * EPOCH_BYTES,
+            to_lower="the Budget, the number of methods or the size of the problem",
+        )
     )
-    return _Lane(start, chain.result(), rows, replicas, points, energies, int(ladder.swaps.sum()))
 
 
-def small_map(settings: Settings, problem: sa.Landscape | sa.Cities) -> Chart:
-    """The problem without axes or key, to draw several times over."""
-    if isinstance(problem, sa.Cities):
-        return replace(city_map(problem, settings.cities != "file"), layers=())
-    chart = terrain(problem, middle_slice(problem), "contour", 61)
-    layers = tuple(
-        replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
-        for layer in chart.layers
-    )
-    return replace(chart, x=chart.x._replace(ticks={}), y=chart.y._replace(ticks={}), layers=layers)
-
-
-def _view(settings: Settings, setups: dict[str, Setup], halt: np.ndarray) -> View:
-    problem = next(iter(setups.values())).problem
-    assert isinstance(problem, sa.Landscape | sa.Cities)
-    totals = [int(setup.schedule.total_steps) for setup in setups.values()]
+def _frame_steps(problem: Problem, setups: dict[str, Setup]) -> np.ndarray:
+    totals = [setup.schedule.total_steps for setup in setups.values()]
     count = min(_FRAMES, max(30, _FRAME_VALUES // problem.freedom()))
     # The early steps are where the methods part, so they get the most time.
-    steps = np.ceil(np.linspace(0, 1, count)[1:] ** 2 * max(totals)).astype(np.int64)
-    steps = np.unique(np.append(steps, totals))
-    lanes = {name: _run_lane(setup, settings.seed, steps, halt) for name, setup in setups.items()}
+    steps = np.ceil(np.linspace(0, 1, count) ** 2 * max(totals)).astype(np.int64)
+    return np.unique(np.concatenate([steps, *map(late_steps, totals)]))
+
+
+def _view(
+    settings: Settings, setups: dict[str, Setup], steps: np.ndarray, halt: np.ndarray
+) -> View:
+    kind = settings.kind
+    picture = kind.picture(kind.build(settings), settings)
+    lanes = {
+        name: run_lane(setup, picture, settings.seed, steps, halt) for name, setup in setups.items()
+    }
     if halt[0]:
         raise sa.InputError("The work was stopped.")
 
-    frames: Columns = {"step": np.append(0, steps), "time": np.sqrt(np.append(0, steps))}
-    ground = small_map(settings, problem)
-    charts = [
-        replace(ground, id=f"lane{i}", title=name, marks=_lane_marks(problem, lane, i, frames))
-        for i, (name, lane) in enumerate(lanes.items())
-    ]
-    top_row, below = [chart.id for chart in charts], [_best_chart(problem, lanes, frames)]
+    heat, ground = _heat(settings), picture.thumbnail()
+    # Stop rules may have ended every run early. The start is the first evaluation.
+    taken = np.minimum(steps, max(lane.result.steps for lane in lanes.values()))
+    frames: Columns = {"step": taken, "time": np.sqrt(taken), "evaluations": taken + 1}
+    above, below = [], [_best_chart(picture, lanes, frames["evaluations"])]
     for i, (name, lane) in enumerate(lanes.items()):
-        if len(lane.replicas):
-            below.append(_ladder_chart(f"ladder{i}", name, setups[name], lane, steps))
-    maps = " ".join(id for id in top_row for _ in below)
-    curves = " ".join(chart.id for chart in below for _ in top_row)
-    grid = (maps,) * 3 + (curves,) * 2
+        columns, marks = _lane_drawing(picture, lane, str(i), heat)
+        frames |= {f"{column}{i}": values for column, values in columns.items()}
+        above.append(replace(ground, id=f"lane{i}", title=name, marks=marks))
+        if lane.ladder:
+            below.append(_ladder_chart(f"ladder{i}", name, lane.setup, lane.ladder, taken))
+    shown = int(taken.argmax()) + 1
+    maps = " ".join(chart.id for chart in above for _ in below)
+    curves = " ".join(chart.id for chart in below for _ in above)
+
     table = [
         {"method": name, "best_energy": lane.result.best_energy, "last_energy": lane.result.energy}
-        | {"steps": lane.result.steps, "evaluations": 1 + lane.result.steps - lane.result.outside}
+        | {"steps": lane.result.steps, "evaluations": lane.result.evaluations}
         for name, lane in lanes.items()
     ]
-    ranking = sorted(lanes, key=lambda name: lanes[name].result.best_energy)
-    listed = "; ".join(f"{name}, {number(lanes[name].result.best_energy, 4)}" for name in ranking)
-    ending = f"Best energies: {listed}. One race proves nothing: “Many runs” repeats it."
-    ending += wasted_words(table)
-    title, (facts, warnings) = problem_title(settings, problem), budget_words(setups)
-    key = " ● is the walker and ★ its best point so far." * isinstance(problem, sa.Landscape)
-    key += " The maps are seen from above." * (getattr(problem, "dim", 0) == 2)
-    sliced = " The maps are a slice along the first two axes." * (getattr(problem, "dim", 0) > 2)
-    if any(len(lane.replicas) for lane in lanes.values()):
-        key += " Tempering has a walker, or replica, at each T of a ladder, and neighbours swap."
+    ending = sentences(
+        _ranking(lanes),
+        _heat_warning(picture.problem, lanes),
+        "One race proves nothing: “Many runs” repeats it.",
+        wasted_words(table),
+    )
+    hint = ["All start from the same place. Colour is temperature.", picture.key]
+    if any(lane.ladder for lane in lanes.values()):
+        hint.append("Tempering has a walker, or replica, at each T, and neighbours swap.")
     scene = Scene(
-        (*charts, *below),
-        grid,
-        f"{len(lanes)} methods race on {title}. {ending}",
-        frames=frames,
+        (*above, *below),
+        (maps,) * 3 + (curves,) * 2,
+        f"{len(lanes)} methods race on {kind.title(picture.problem, settings)}. {ending}",
+        frames={column: values[:shown] for column, values in frames.items()},
+        heat=heat,
         seconds=15,
         readouts=tuple(
-            Readout(f"best of {name[0]}", f"best_energy{i}") for i, name in enumerate(lanes)
+            Readout(f"best of {short_name(name)}", f"best_energy{i}")
+            for i, name in enumerate(lanes)
         ),
-        hint=f"All start from the same place.{key}{sliced}",
+        hint=sentences(*hint),
         ending=ending,
-        story=repr((title, settings.formula, settings.seed, "race")),
+        story=str(zlib.crc32(repr(settings.key(("seed", *ids(kind.problem_settings)))).encode())),
     )
-    return View(scene, title, equation(problem), facts, warnings, table=table)
+    return comparison_view(settings, scene, *budget_words(settings, setups), table=table)
 
 
-def _lane_marks(
-    problem: sa.Landscape | sa.Cities, lane: _Lane, i: int, frames: Columns
-) -> tuple[Mark, ...]:
-    def column(first: object, values: np.ndarray) -> np.ndarray:
-        """From the start, and standing still once this lane's budget is spent."""
-        rows = np.minimum(np.arange(len(frames["step"])), len(values))
-        return np.concatenate([np.asarray(first, values.dtype)[None], values])[rows]
-
-    rows, start = lane.rows, lane.start
-    coldest = (lane.points[:, -1], lane.energies[:, -1]) if len(lane.replicas) else None
-    x, energy = map(column, (start.x, start.energy), coldest or (rows.x, rows.energy))
-    best_energy = frames[f"best_energy{i}"] = column(start.energy, rows.best_energy)
-    if isinstance(problem, sa.Cities):
-        frames[f"tour{i}"] = x
-        return (route(problem, f"tour{i}", SERIES[i][0]),)
-    frames[f"x{i}"], frames[f"y{i}"] = place_on_chart(problem, x, energy)
-    best = place_on_chart(problem, column(start.x, rows.best_x), best_energy)
-    frames[f"best_x{i}"], frames[f"best_y{i}"] = best
-    marks: list[Mark] = [Trail(f"x{i}", f"y{i}", 40 if problem.dim > 1 else 8, colour="walker")]
-    if coldest:
-        warmer = place_on_chart(problem, lane.points[:, :-1], lane.energies[:, :-1])
-        frames[f"xs{i}"], frames[f"ys{i}"] = (column(values[0], values) for values in warmer)
-        marks.append(Cloud(f"xs{i}", f"ys{i}", 8, colour="ink", name="hotter"))
-    marks.append(Dot(f"best_x{i}", f"best_y{i}", "star", 15, colour="best"))
-    return (*marks, Dot(f"x{i}", f"y{i}", size=11, colour="walker"))
+def _heat(settings: Settings) -> Heat:
+    suggested = settings.without("t0", "decay", "epochs")
+    return Heat(suggested.t0 * suggested.decay ** (suggested.epochs - 1), suggested.t0)
 
 
-def best_axis(problem: sa.Landscape | sa.Cities, curves: list[np.ndarray]) -> Axis:
-    minimum = problem.minimum
-    lowest = min([curve[-1] for curve in curves] + ([] if minimum is None else [minimum]))
-    return Axis("", *padded(lowest, max(curve[0] for curve in curves)))
+def _lane_drawing(
+    picture: Picture, lane: Lane, suffix: str, heat: Heat
+) -> tuple[Columns, tuple[Mark, ...]]:
+    """The marks name each column with the suffix after it."""
+    columns = picture.columns(lane.current, lane.best)
+    columns |= {"best_energy": lane.best.energy, "temperature": np.clip(lane.temperature, *heat)}
+    marks = tuple(
+        replace(mark, heat=f"temperature{suffix}") if mark.colour == "walker" else mark
+        for mark in picture.marks(suffix)
+    )
+    if lane.ladder is None or lane.ladder.places is None:
+        return columns, marks
+    x, y = lane.ladder.places.swapaxes(0, 1)
+    hotter = np.broadcast_to(lane.setup.schedule.ladder()[0][:-1], x.shape)
+    columns |= {"replica_x": x, "replica_y": y, "replica_t": np.clip(hotter, *heat)}
+    replicas = Cloud(
+        f"replica_x{suffix}", f"replica_y{suffix}", 8, heat=f"replica_t{suffix}", glide=False
+    )
+    return columns, (replicas, *marks)
 
 
-def _best_chart(
-    problem: sa.Landscape | sa.Cities, lanes: dict[str, _Lane], frames: Columns
-) -> Chart:
-    steps = frames["evaluations"] = frames["step"] + 1  # the start is the first
-    curves = [frames[f"best_energy{i}"] for i in range(len(lanes))]
+def _ranking(lanes: dict[str, Lane]) -> str:
+    bests = sorted((lane.result.best_energy, name) for name, lane in lanes.items())
+    return f"Best energies: {'; '.join(f'{number(best, 4)} by {name}' for best, name in bests)}."
+
+
+def _heat_warning(problem: Problem, lanes: dict[str, Lane]) -> str:
+    """Names the runs that had not frozen, unless they ended close to the minimum all the same."""
+    lowest = min(lane.result.best_energy for lane in lanes.values())
+    lowest = lowest if problem.minimum is None else problem.minimum
+    hot = []
+    for name, lane in lanes.items():
+        height, fall = lane.result.energy - lowest, lane.current.energy.max() - lowest
+        if height > fall / 20 and still_hot(lane.setup, lane.late_climb, height):
+            final = number(lane.temperature[-1])
+            hot.append(f"{short_name(name)} was still hot when it ended, at T = {final}.")
+    return sentences(*hot)
+
+
+def _best_chart(picture: Picture, lanes: dict[str, Lane], evaluations: np.ndarray) -> Chart:
+    curves = [lane.best.energy for lane in lanes.values()]
     layers = tuple(
-        Line(steps, curve, 2.2, dash, stairs=True, colour=colour, name=name[0])
+        Line(evaluations, curve, 2.2, dash, stairs=True, colour=colour, name=short_name(name))
         for name, curve, (colour, dash, _) in zip(lanes, curves, SERIES, strict=False)
     )
-    across = Axis("evaluations", steps[0], steps[-1], log=True)
-    return Chart(
-        "best", "Best energy", across, best_axis(problem, curves), layers, reveal="evaluations"
-    )
+    across = Axis("evaluations", 1, evaluations[-1], log=True)
+    up = best_axis(picture.problem, curves)
+    return Chart("best", "Best energy", across, up, layers, reveal="evaluations")
 
 
-def _ladder_chart(id: str, name: str, setup: Setup, lane: _Lane, steps: np.ndarray) -> Chart:
+def _ladder_chart(id: str, name: str, setup: Setup, ladder: Ladder, steps: np.ndarray) -> Chart:
     temperatures, _ = setup.schedule.ladder()
     rungs = len(temperatures)
-    heights = rungs - 1 - np.argsort(lane.replicas, axis=1)
+    heights = rungs - 1 - np.argsort(ladder.replicas, axis=1)
     layers = [Line(steps, height, 1, opacity=0.3, colour="muted") for height in heights.T[1:]]
     layers.append(Line(steps, heights[:, 0], 2, colour="best", name="one replica"))
     ticks = {float(rungs - 1 - rung): number(t, 2) for rung, t in enumerate(temperatures)}
     across, up = Axis("evaluations", 0, steps[-1]), Axis("T", -0.3, rungs - 0.7, ticks=ticks)
-    title = f"{name[0]}'s ladder: {lane.swaps:,} swaps"
+    title = f"{short_name(name)}'s ladder: {ladder.swaps:,} swaps"
     return Chart(id, title, across, up, tuple(layers), reveal="step")
