@@ -7,6 +7,7 @@ import streamlit as st
 
 from sa_ui.frame import TITLES
 from sa_ui.server.assets import ASSET_FOLDER
+from sa_ui.state import session
 from sa_view.player.packing import pack_message
 from sa_view.player.scene import Columns
 from sa_view.scenes.view import Packed
@@ -32,13 +33,23 @@ def mount(
     *,
     large: bool,
     step: int | None = None,
+    undecided: bool = False,
+    suspense: bool = False,
     source: tuple[str, str] = ("", ""),
     window_at: Callable[[int], Columns | None] | None = None,
     on_click: Callable[..., None] | None = None,
 ) -> None:
-    """`source` is the scene's page and link, for following a slider while it is dragged.
+    """Plays a scene on the page.
 
-    `on_click` gets the chart's id, the point, and the size of a pixel along each axis.
+    Parameters
+    ----------
+    key : tells this player from any other on the page.
+    large : whether it is being presented.
+    step, undecided : the step to open on, and whether its verdict is still to come.
+    suspense : never draw outcomes before they happen, even after a setting is changed.
+    source : the scene's page and link, for following a slider while it is dragged.
+    window_at : gives the exact steps round one that the player asks for.
+    on_click : gets the chart's id, the point, and the size of a pixel along each axis.
     """
 
     def event(name: str) -> Any:
@@ -49,14 +60,23 @@ def mount(
             on_click(*event("click"))
             st.rerun()  # the whole page, since the controls may have changed
 
+    def view_switched() -> None:
+        if event("view"):
+            session.current().enter({"surface": event("view") == "3-D"})
+
     wanted = event("window")
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
     page, link = source
     options = {"key": key, "sceneId": scene.id, "large": large, "step": step}
+    options |= {"undecided": undecided, "suspense": suspense}
     message = pack_message(
         options | {"clickable": on_click is not None, "source": {"page": page, "link": link}},
         window,
     )
     _component(
-        key=key, data=message + scene.data, on_window_change=lambda: None, on_click_change=clicked
+        key=key,
+        data=message + scene.data,
+        on_window_change=lambda: None,
+        on_click_change=clicked,
+        on_view_change=view_switched,
     )

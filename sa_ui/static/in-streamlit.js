@@ -13,18 +13,24 @@ const load = (node) =>
   new Promise((onload, onerror) => document.head.append(Object.assign(node, { onload, onerror })));
 const beside = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
 
-await Promise.all([
-  load(element("script", { src: beside("plotly.min.js") })),
-  load(element("link", { rel: "stylesheet", href: beside("player.css") })),
-]);
-const plotly = /** @type {any} */ (window).Plotly;
+await load(element("link", { rel: "stylesheet", href: beside("player.css") }));
 
-/** @param {number} step */
-function linkTo(step) {
+/** @type {Promise<any> | undefined} */
+let plotlyLoading;
+/** Plotly is the largest download, so it is only asked for once the picture is moving. */
+const plotly = () =>
+  (plotlyLoading ??= load(element("script", { src: beside("plotly.min.js") })).then(
+    () => /** @type {any} */ (window).Plotly,
+  ));
+
+/** @type {Host["linkTo"]} */
+const linkTo = (step, decided) => {
   const url = new URL(location.href);
+  url.searchParams.delete("verdict");
   url.searchParams.set("step", String(step));
+  if (!decided) url.searchParams.set("verdict", "0");
   return url.href;
-}
+};
 
 /** @param {Element} parent */
 function isDark(parent) {
@@ -45,6 +51,7 @@ class Mounted {
     this.player = new Player(component.parentElement, {
       plotly,
       linkTo,
+      switchView: (solid) => this.component.setTriggerValue("view", solid ? "3-D" : "2-D"),
       fetchWindow: (step) => this.settled && this.component.setTriggerValue("window", step),
     });
     this.dragging = new Dragging((id, bytes) =>
@@ -83,9 +90,9 @@ class Mounted {
    */
   #show(id, bytes) {
     const scene = (id === this.shownId && this.player.scene) || unpack(bytes);
-    const { large, step } = this.message;
+    const { large, step, undecided, suspense } = this.message;
     this.shownId = id;
-    this.player.show(scene, { dark: isDark(this.component.parentElement), large, step });
+    this.player.show(scene, { dark: isDark(this.component.parentElement), large, step, undecided, suspense });
   }
 }
 

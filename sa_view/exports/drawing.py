@@ -1,17 +1,15 @@
-"""A scene's layers and marks in Matplotlib."""
+"""A scene's still layers in Matplotlib, and the styles that its marks share."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from PIL import Image
 
 from sa_view.player import scene as parts
 from sa_view.player.palette import PALETTES
-
-Updater = Callable[[int], Artist]  # moves one artist to a frame, and returns it
 
 COLOURS = PALETTES["light"]
 DASHES: dict[str, Any] = {
@@ -21,140 +19,118 @@ DASHES: dict[str, Any] = {
     "dashdot": "-.",
     "longdash": (0, (8, 3)),
 }
-MARKERS = {"circle": "o", "ring": "o", "cross": "x", "star": "*", "target": "P", "square": "s"}
+MARKERS = {"circle": "o", "ring": "o", "cross": "x", "star": "*", "target": "o", "square": "s"}
 MARKERS |= {"diamond": "D", "triangle": "^"}
-_POINTS_PER_PIXEL = 0.7
+POINTS_PER_PIXEL = 0.7
+_RELIEF_PIXELS = 600
+_CONTOURS = 9  # as in relief.js
 
 
-def _dots(axes: Axes, x: Any, y: Any, symbol: str, size: float, colour: str, **style: Any) -> Any:
-    size *= _POINTS_PER_PIXEL * (1.3 if symbol == "star" else 1)
-    style |= {"markerfacecolor": "none"} if symbol in ("ring", "target") else {}
-    return axes.plot(x, y, MARKERS[symbol], markersize=size, color=COLOURS[colour], **style)[0]
+def colour_scale(role: str) -> LinearSegmentedColormap:
+    return LinearSegmentedColormap.from_list(role, COLOURS[role])
 
 
-def draw_layer(axes: Axes, layer: parts.Layer) -> None:
-    colour = COLOURS[layer.colour]
+_HEAT = colour_scale("heat")
+
+
+def heat_colours(heat: parts.Heat, temperatures: Any) -> Any:
+    return _HEAT(heat.shares(temperatures))
+
+
+def dots(axes: Axes, x: Any, y: Any, symbol: str, size: float, colours: Any, **style: Any) -> Any:
+    size *= POINTS_PER_PIXEL * (1.3 if symbol == "star" else 1)
+    if symbol in ("ring", "target"):
+        style |= {"facecolors": "none", "edgecolors": colours, "linewidths": 1.1}
+    else:
+        style = {"facecolors": colours, "linewidths": 0.8 if symbol == "cross" else 0} | style
+    return axes.scatter(x, y, size**2, marker=MARKERS[symbol], **style)
+
+
+def joined(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The segments from each point to the next."""
+    points = np.column_stack([x, y])
+    return np.stack([points[:-1], points[1:]], axis=1)
+
+
+def draw_layer(axes: Axes, layer: parts.Layer, heat: parts.Heat) -> None:
+    colour = COLOURS[layer.colour] if layer.heat is None else heat_colours(heat, layer.heat)
     match layer:
         case parts.Line():
-            axes.plot(layer.x, layer.y, color=colour, linewidth=layer.width * _POINTS_PER_PIXEL,
-                      linestyle=DASHES[layer.dash], alpha=layer.opacity,
-                      drawstyle="steps-post" if layer.stairs else "default")  # fmt: skip
+            _draw_line(axes, layer, colour)
+        case parts.Band() if np.ndim(layer.heat):
+            low, high = joined(layer.x, layer.low), joined(layer.x, layer.high)
+            slices = np.concatenate([low, high[:, ::-1]], axis=1)
+            axes.add_collection(PolyCollection(slices, color=colour, alpha=layer.opacity, lw=0))
         case parts.Band():
-            axes.fill_between(
-                layer.x, layer.low, layer.high, color=colour, alpha=layer.opacity, lw=0
-            )
+            edges = (layer.x, layer.low, layer.high)
+            axes.fill_between(*edges, color=colour, alpha=layer.opacity, lw=0)
         case parts.Points():
-            _dots(
-                axes, layer.x, layer.y, layer.symbol, layer.size, layer.colour, alpha=layer.opacity
-            )
+            place = (layer.x, layer.y)
+            dots(axes, *place, layer.symbol, layer.size, colour, alpha=layer.opacity, zorder=2)
         case parts.Bars():
-            axes.bar(layer.x, layer.y, layer.width, color=colour, hatch="//" * layer.hatched)
+            hatch = "//" if layer.hatched else None
+            axes.bar(layer.x, layer.y, layer.width, color=colour, hatch=hatch)
         case parts.Label():
             axes.text(layer.x, layer.y, layer.text, color=colour, ha=layer.anchor, va="center")
+        case parts.Arrows():
+            _draw_arrows(axes, layer, colour)
+        case parts.Field(style="relief"):
+            _draw_relief(axes, layer)
         case parts.Field():
-            scale = LinearSegmentedColormap.from_list("", colour)
-            grid = (layer.x, layer.y, layer.shades)
-            if layer.style == "cells":
-                drawn: Any = axes.pcolormesh(*grid, cmap=scale, vmin=0, vmax=1)
-            else:
-                drawn = axes.contourf(*grid, levels=np.linspace(0, 1, 13), cmap=scale)
-            if layer.key:
-                key = axes.figure.colorbar(drawn, ax=axes, shrink=0.7, aspect=40)
-                key.set_ticks(list(layer.key), labels=list(layer.key.values()))
+            _draw_field(axes, layer)
+        case _:
+            raise TypeError(f"A picture cannot draw the layer {type(layer).__name__}.")
 
 
-def moving_marks(axes: Axes, chart: parts.Chart, frames: parts.Columns) -> list[Updater]:
-    updaters = [_curtain(axes, chart, frames[chart.reveal])] if chart.reveal else []
-    for mark in chart.marks:
-        updaters += _mark(axes, chart, mark, frames)
-    return updaters
+def _draw_line(axes: Axes, line: parts.Line, colour: Any) -> None:
+    x, y = (line.x.repeat(2)[1:], line.y.repeat(2)[:-1]) if line.stairs else (line.x, line.y)
+    style: dict[str, Any] = {"lw": line.width * POINTS_PER_PIXEL, "alpha": line.opacity}
+    if np.ndim(line.heat):
+        colours = colour.repeat(2 if line.stairs else 1, axis=0)
+        axes.add_collection(LineCollection(joined(x, y), colors=colours, capstyle="round", **style))
+    else:
+        axes.plot(x, y, color=colour, linestyle=DASHES[line.dash], **style)
 
 
-def _following(line: Any, data: Callable[[int], tuple[Any, Any]]) -> Updater:
-    def update(row: int) -> Artist:
-        line.set_data(*data(row))
-        return line
-
-    return update
-
-
-def _curtain(axes: Axes, chart: parts.Chart, positions: np.ndarray) -> Updater:
-    sheet = axes.axvspan(chart.x.high, chart.x.high, color="white", alpha=0.75, lw=0, zorder=2.5)
-
-    def update(row: int) -> Artist:
-        left = max(positions[row], chart.x.low)
-        sheet.set_x(left)
-        sheet.set_width(chart.x.high - left)
-        return sheet
-
-    return update
+def _draw_arrows(axes: Axes, arrows: parts.Arrows, colour: Any) -> None:
+    gap = arrows.gap * POINTS_PER_PIXEL
+    for i in np.flatnonzero(arrows.widths > 0):
+        width = arrows.widths[i] * POINTS_PER_PIXEL
+        head = 3.5 + 1.3 * width
+        style = {
+            "arrowstyle": f"simple,tail_width={width},head_width={1.2 * head},head_length={head}",
+            "connectionstyle": f"arc3,rad={arrows.bend}",
+            "color": colour[i] if np.ndim(arrows.heat) else colour,
+        }
+        style |= {"mutation_scale": 1, "lw": 0, "shrinkA": gap, "shrinkB": gap}
+        ends = (arrows.to_x[i], arrows.to_y[i]), (arrows.x[i], arrows.y[i])
+        axes.annotate("", *ends, arrowprops=style)
 
 
-def _mark(axes: Axes, chart: parts.Chart, mark: parts.Mark, frames: parts.Columns) -> list[Updater]:
-    """Reach and Edges help with stepping, so a picture leaves them out."""
-
-    def recent(x: str, y: str, length: int, keep: Any = None) -> Callable[[int], tuple[Any, Any]]:
-        def data(row: int) -> tuple[Any, Any]:
-            rows = np.arange(max(0, row + 1 - length), row + 1)
-            rows = rows if keep is None else rows[keep[rows]]
-            return frames[x][rows].ravel(), frames[y][rows].ravel()
-
-        return data
-
-    def dots(symbol: str, size: float, colour: str = mark.colour, **style: Any) -> Any:
-        return _dots(axes, [], [], symbol, size, colour, zorder=3, **style)
-
-    def line(width: float, **style: Any) -> Any:
-        return axes.plot([], [], color=COLOURS[mark.colour], lw=width * _POINTS_PER_PIXEL, **style)[
-            0
-        ]
-
-    match mark:
-        case parts.Dot():
-            return [
-                _following(dots(mark.symbol, mark.size, mec="white"), recent(mark.x, mark.y, 1))
-            ]
-        case parts.Trail():
-            lengths = (mark.length, mark.length // 2, mark.length // 4)  # overlaid, so it fades
-            return [_following(line(1.5, alpha=0.35), recent(mark.x, mark.y, n)) for n in lengths]
-        case parts.Attempts():
-            accepted = frames["accepted"]
-            return [
-                _following(dots(symbol, 5, colour), recent(mark.x, mark.y, mark.length, keep))
-                for symbol, colour, keep in (
-                    ("circle", "accepted", accepted),
-                    ("cross", "rejected", ~accepted),
-                )
-            ]
-        case parts.Cloud():
-            return [
-                _following(dots("circle", mark.size, alpha=0.6, mew=0), recent(mark.x, mark.y, 1))
-            ]
-        case parts.Pile():
-            counts, pile = frames[mark.count], dots("square", 2.4, alpha=0.45, mew=0)
-            return [_following(pile, lambda row: (mark.x[: counts[row]], mark.y[: counts[row]]))]
-        case parts.Profile():
-            curve = line(2, drawstyle="steps-mid" if mark.bars else "default", ls=DASHES[mark.dash])
-            return [_following(curve, lambda row: (mark.x, frames[mark.heights][row]))]
-        case parts.Route():
-            loops = np.column_stack([frames[mark.order], frames[mark.order][:, 0]])
-            return [
-                _following(line(mark.width), lambda row: (mark.x[loops[row]], mark.y[loops[row]]))
-            ]
-        case parts.Glow():
-            return [_glow(axes, chart, frames[mark.opacities], COLOURS[mark.colour])]
-    return []
+def _draw_field(axes: Axes, field: parts.Field) -> None:
+    grid, scale = (field.x, field.y, field.shades), colour_scale(field.colour)
+    if field.style == "cells":
+        drawn: Any = axes.pcolormesh(*grid, cmap=scale, vmin=0, vmax=1)
+    else:
+        drawn = axes.contourf(*grid, levels=np.linspace(0, 1, 13), cmap=scale)
+    if field.key:
+        key = axes.figure.colorbar(drawn, ax=axes, shrink=0.7, aspect=40)
+        key.set_ticks(list(field.key), labels=list(field.key.values()))
 
 
-def _glow(axes: Axes, chart: parts.Chart, opacities: np.ndarray, colour: str) -> Updater:
-    side = round(opacities.shape[1] ** 0.5)
-    pixels = np.full((side, side, 4), (*to_rgb(colour), 0.0))
-    extent = (chart.x.low, chart.x.high, chart.y.low, chart.y.high)
-    image = axes.imshow(pixels, origin="lower", extent=extent, aspect=axes.get_aspect())
-
-    def update(row: int) -> Artist:
-        pixels[..., 3] = opacities[row].reshape(side, side).T / 255
-        image.set_data(pixels)
-        return image
-
-    return update
+def _draw_relief(axes: Axes, field: parts.Field) -> None:
+    """Ground that is lit from the top left, as the player draws it."""
+    coarse = Image.fromarray(field.shades.astype(np.float32))
+    shades = np.asarray(coarse.resize((_RELIEF_PIXELS,) * 2, Image.Resampling.BICUBIC))
+    up, across = np.nan_to_num(np.gradient(shades))
+    steepness = np.hypot(up, across)
+    light = ((0.6 * across - 0.8 * up) / np.hypot(2 * steepness.mean() or 1, steepness))[..., None]
+    ground = colour_scale("terrain")(shades)[..., :3]
+    tint = np.where(light > 0, to_rgb(COLOURS["lit"]), to_rgb(COLOURS["shadow"]))
+    ground += 0.55 * np.abs(light) * (tint - ground)
+    ground[np.isnan(shades)] = to_rgb(COLOURS["undefined"])
+    extent = (field.x[0], field.x[-1], field.y[0], field.y[-1])
+    axes.imshow(ground, origin="lower", extent=extent, aspect="auto")
+    levels = (np.arange(_CONTOURS) + 0.5) / _CONTOURS
+    style = {"colors": COLOURS["contour"], "linewidths": 0.4, "alpha": 0.3, "zorder": 1}
+    axes.contour(shades[::2, ::2], levels, extent=extent, **style)

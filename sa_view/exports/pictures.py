@@ -1,8 +1,10 @@
 """A scene as PNG, SVG or GIF. Matplotlib draws it, so the server needs no browser."""
 
 import io
+import textwrap
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +14,24 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.ticker import NullLocator, PercentFormatter
 from PIL import Image
 
-from sa_view.exports.drawing import COLOURS, DASHES, MARKERS, Updater, draw_layer, moving_marks
+from sa_view.exports.drawing import COLOURS, DASHES, MARKERS, colour_scale, draw_layer
+from sa_view.exports.fonts import families_for
+from sa_view.exports.marks import MovingMarks, Updater, only_for_stepping
 from sa_view.player.legend import legend_entries
-from sa_view.player.scene import Axis, Chart, Edges, Scene
+from sa_view.player.scene import WORDS, Axis, Chart, Names, Scene
 
 GIF_SECONDS, _GIF_RATE = 10, 12.5
+_RESULT_SECONDS = 2  # of those, on the last frame
 _SIZE = (9.6, 5.4)  # inches
 # Users' text stays text: no maths between dollars, and real text in the SVG.
-_STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 8}
+_STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 7}
+_STYLE |= dict.fromkeys(("xtick.color", "ytick.color", "axes.labelcolor"), COLOURS["muted"])
+_STYLE |= {"text.color": COLOURS["ink"], "axes.edgecolor": COLOURS["rule"]}
+_STYLE |= {"xtick.major.size": 0, "ytick.major.size": 0}
 _drawing = threading.Lock()  # Matplotlib's settings are global
 
 
@@ -41,46 +50,102 @@ def _set_axis(axes: Axes, name: str, axis: Axis) -> None:
         side.set_label_text("")
 
 
-def _draw_chart(axes: Axes, chart: Chart) -> None:
+@contextmanager
+def _styled(scene: Scene, title: str) -> Iterator[None]:
+    texts = [title, *(scene.outcome[:2] if scene.outcome else ())]
+    for chart in scene.charts:
+        texts += [chart.title, chart.x.title, chart.y.title]
+        texts += [item.name for item in (*chart.layers, *chart.marks)]
+        texts += [text for mark in chart.marks if isinstance(mark, Names) for text in mark.texts]
+    with _drawing, matplotlib.rc_context(_STYLE | {"font.family": families_for("".join(texts))}):
+        yield
+
+
+def _swatch(entry: dict[str, Any]) -> Line2D:
+    role, symbol = entry["colour"], entry["symbol"]
+    colour = COLOURS[role] if isinstance(COLOURS[role], str) else colour_scale(role)(0.5)
+    style: dict[str, Any] = {"marker": MARKERS.get(symbol, ""), "markersize": 5, "linestyle": ""}
+    if symbol == "line":
+        style |= {"linestyle": DASHES[entry["dash"]], "linewidth": min(entry["size"] / 1.5, 5)}
+    if symbol in ("ring", "target"):
+        style["markerfacecolor"] = "none"
+    return Line2D([], [], color=colour, label=entry["name"], **style)
+
+
+def _draw_chart(axes: Axes, chart: Chart, scene: Scene) -> None:
     for layer in chart.layers:
-        draw_layer(axes, layer)
+        draw_layer(axes, layer, scene.heat)
     _set_axis(axes, "x", chart.x)
     _set_axis(axes, "y", chart.y)
-    axes.set_title(chart.title, loc="left", fontweight="bold", fontsize=9)
+    axes.set_title(chart.title or " ", loc="left", fontweight="bold", fontsize=8)
     axes.spines[["top", "right"]].set_visible(False)
     if chart.square:
         axes.set_aspect("equal")
-    drawn = tuple(mark for mark in chart.marks if not isinstance(mark, Edges))
-    handles = [
-        Line2D([], [], color=COLOURS[entry["colour"]], label=entry["name"], markersize=5,
-               marker=MARKERS.get(entry["symbol"], ""),
-               linestyle=DASHES[entry["dash"]] if entry["symbol"] == "line" else "")
-        for entry in legend_entries(replace(chart, marks=drawn))
-    ]  # fmt: skip
-    # Beside the title where the curtain would fade it.
-    above: Any = {"loc": "lower right", "bbox_to_anchor": (1, 0.96), "ncols": 5, "frameon": False}
-    if handles:
-        place = above if chart.reveal else {"loc": "upper right"}
-        axes.legend(handles=handles, fontsize=7, columnspacing=0.8, **place).set_in_layout(False)
+
+
+def _add_legend(axes: Axes, chart: Chart) -> None:
+    """Beside the title if it fits there, and otherwise inside the chart."""
+    drawn = tuple(mark for mark in chart.marks if not only_for_stepping(mark))
+    handles = [_swatch(entry) for entry in legend_entries(replace(chart, marks=drawn))]
+    if not handles:
+        return
+    style: dict[str, Any] = {"fontsize": 6.5, "columnspacing": 0.8, "handletextpad": 0.4}
+    legend = axes.legend(handles=handles, loc="lower right", bbox_to_anchor=(1, 1), frameon=False,
+                         ncols=len(handles), borderaxespad=0.2, **style)  # fmt: skip
+    title_width = 5.2 * len(chart.title) * axes.figure.dpi / 72
+    if legend.get_window_extent().width + title_width > axes.get_window_extent().width:
+        axes.legend(handles=handles, loc="upper right", ncols=2, edgecolor="none", **style)
+
+
+def _write_outcome(axes: Axes, scene: Scene) -> list[Updater]:
+    """It appears with the last frame."""
+    headline, detail = scene.outcome[:2] if scene.outcome else ("", "")
+    letters = int(axes.get_window_extent().width * 72 / axes.figure.dpi / 4)
+    lines = textwrap.fill(detail, letters, max_lines=4, placeholder=" …")
+    top = axes.text(0, 1, "", va="top", weight="bold", size=9)
+    rest = axes.annotate("", (0, 1), (0, -14), textcoords="offset points", va="top")
+    last = len(scene.frames["step"]) - 1
+
+    def writing(text: Text, words: str) -> Updater:
+        def update(row: int) -> Text:
+            text.set_text(words if row == last else "")
+            return text
+
+        return update
+
+    return [writing(top, headline), writing(rest, lines)]
 
 
 def _figure(scene: Scene, title: str, dpi: int) -> tuple[Figure, list[Updater]]:
     figure = Figure(_SIZE, dpi, layout="constrained")
     FigureCanvasAgg(figure)
     figure.suptitle(title, x=0.01, ha="left", fontsize=11)
-    cells = figure.subplot_mosaic([row.split() for row in scene.grid])  # type: ignore[misc]
-    updaters = []
+    rows: Any = [row.split() for row in scene.grid]
+    shape: dict[str, Any] = {}
+    if has_words := WORDS in rows[-1]:  # as in the player, the first chart then leads
+        others = len(rows[0]) - 1
+        shape = {"width_ratios": [1.25 * others, *[1] * others]}
+    if scene.heights:
+        shape["height_ratios"] = (*scene.heights, 1.3)[: len(rows)]
+    cells = figure.subplot_mosaic(rows, **shape)
     for chart in scene.charts:
-        _draw_chart(cells[chart.id], chart)
+        _draw_chart(cells[chart.id], chart, scene)
+    if has_words:
+        cells[WORDS].set_axis_off()
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    updaters = _write_outcome(cells[WORDS], scene) if has_words else []
+    for chart in scene.charts:
+        _add_legend(cells[chart.id], chart)
         if scene.frames:
-            updaters += moving_marks(cells[chart.id], chart, scene.frames)
+            updaters += MovingMarks(cells[chart.id], chart, scene).updaters()
     return figure, updaters
 
 
 def still_picture(scene: Scene, title: str, format: str) -> bytes:
     """The end of the run, as "png" or "svg"."""
     file = io.BytesIO()
-    with _drawing, matplotlib.rc_context(_STYLE):
+    with _styled(scene, title):
         figure, updaters = _figure(scene, title, dpi=200)
         for update in updaters:
             update(len(scene.frames["step"]) - 1)
@@ -102,9 +167,9 @@ def animated_gif(
     scene: Scene, title: str, report: Callable[[float], None] = lambda _: None
 ) -> bytes:
     time = scene.frames["time"]
-    moments = np.linspace(time[0], time[-1], int(GIF_SECONDS * _GIF_RATE))
+    moments = np.linspace(time[0], time[-1], int((GIF_SECONDS - _RESULT_SECONDS) * _GIF_RATE) + 1)
     rows = np.searchsorted(time, moments, side="right") - 1
-    with _drawing, matplotlib.rc_context(_STYLE):
+    with _styled(scene, title):
         figure, updaters = _figure(scene, title, dpi=100)
         canvas = figure.canvas
         assert isinstance(canvas, FigureCanvasAgg)
@@ -129,7 +194,8 @@ def animated_gif(
             pictures.append(picture(row).quantize(palette=palette, dither=Image.Dither.NONE))
             report(done / len(rows))
     file = io.BytesIO()
+    durations = [1000 / _GIF_RATE] * (len(pictures) - 1) + [1000 * _RESULT_SECONDS]
     pictures[0].save(
-        file, "GIF", save_all=True, append_images=pictures[1:], duration=1000 / _GIF_RATE, loop=0
+        file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
     )
     return file.getvalue()

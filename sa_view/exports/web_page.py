@@ -35,7 +35,9 @@ def _packed(view: View) -> str:
     if scene.frames and len(scene.frames["step"]) <= scene.frames["step"][-1]:
         steps = scene.frames["step"]
         note = _THINNED.format(frames=int((steps > 0).sum()), steps=int(steps[-1]))
-    scene = replace(scene, facts=view.facts, hint=scene.hint + note, ending=scene.ending + note)
+    scene = replace(
+        scene, rough={}, facts=view.facts, hint=scene.hint + note, ending=scene.ending + note
+    )
     return _base64(pack_scene(scene))
 
 
@@ -63,7 +65,7 @@ h1 {{ margin: 0; font-size: 1.2em; }}
 <header>
 <h1>{escape(first.title)}</h1><code>{escape(formula)}</code>
 <input id="run" type="range" max="{len(runs) - 1}" value="{len(runs) // 2}"
-  aria-labelledby="label"{" hidden" * (len(runs) == 1)}>
+  aria-labelledby="label"{" hidden" if len(runs) == 1 else ""}>
 <span id="label"></span>
 </header>
 <script type="application/json" id="runs">{runs_json}</script>

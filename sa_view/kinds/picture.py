@@ -8,8 +8,8 @@ import numpy as np
 
 from sa_engine.core.walker import Problem
 from sa_engine.runs.recording import Frames, Recording
+from sa_view.kinds.columns import with_start
 from sa_view.player.scene import Chart, Columns, Decision, Mark, Readout
-from sa_view.scenes.history import with_start
 from sa_view.settings.types import Values
 
 P = TypeVar("P", bound=Problem)
@@ -28,7 +28,7 @@ class Picture(ABC, Generic[P]):
     decision = Decision()  # the words of the decision panel
     energy_title = "Energy"
     key = ""  # a sentence that explains the marks, where several walkers are drawn side by side
-    coarse: tuple[str, ...] = ()  # columns that are only drawn, so 16 bits will do
+    proposal_columns: tuple[str, ...] = ()  # its place across and up, if a proposal is a point
     readouts: tuple[Readout, ...] = ()
     cost = 0.0  # the work of drawing one run, in simple steps, if it is large
 

@@ -26,46 +26,61 @@ def plain(text: str) -> str:
     return escape(text, quote=False)
 
 
-def is_painted(layer: Layer) -> bool:
-    """Whether the player paints this layer itself, because Plotly has no trace for it."""
-    return isinstance(layer, Arrows) or layer.heat is not None
+def is_relief(layer: Layer) -> bool:
+    return isinstance(layer, Field) and layer.style == "relief"
+
+
+def is_painted(layer: Layer, chart: Chart) -> bool:
+    """Whether the player paints this layer itself: Plotly has no trace for it, or it lies on a
+    relief, which can be turned."""
+    on_relief = isinstance(layer, Points) and any(map(is_relief, chart.layers))
+    return is_relief(layer) or on_relief or isinstance(layer, Arrows) or layer.heat is not None
 
 
 def figure(chart: Chart) -> dict[str, Any]:
-    fields = [layer for layer in chart.layers if isinstance(layer, Field)]
-    surface = next((layer for layer in fields if layer.style == "surface"), None)
-    has_key = any(layer.key for layer in fields)
-    longest = max(map(len, (chart.y.ticks or {}).values()), default=0)
-    left = 8 if chart.y.ticks == {} else max(46, 7 * longest + 8) + 12 * bool(chart.y.title)
-    bottom = 6 if chart.x.ticks == {} else 22 + 16 * bool(chart.x.title)
-    layout: dict[str, Any] = {
-        "margin": {"l": left, "r": 60 if has_key else 14, "t": 4, "b": bottom, "autoexpand": False},
+    plotted = [layer for layer in chart.layers if not is_painted(layer, chart)]
+    fields = [layer for layer in plotted if isinstance(layer, Field)]
+    on_relief = any(map(is_relief, chart.layers))
+    labels = [_annotation(chart, layer) for layer in plotted if isinstance(layer, Label)]
+    x, y = chart.x, chart.y
+    if on_relief:  # the axes' names go inside it, to leave it all the room
+        labels += [_corner_name(x, 1, 0), _corner_name(y, 0, 1)]
+        x, y = x._replace(title=""), y._replace(title="")
+    least = 36 if on_relief else 46
+    longest = max(map(len, (y.ticks or {}).values()), default=0)
+    margin = {
+        "l": 8 if y.ticks == {} else max(least, 7 * longest + 8) + (12 if y.title else 0),
+        "r": 60 if any(layer.key for layer in fields) else 18,
+        "t": 5,
+        "b": 6 if x.ticks == {} else 36 if x.title else 20,
+    }
+    grid = not fields and not on_relief
+    layout = {
+        "margin": margin | {"autoexpand": False},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "@undefined" if fields else "rgba(0,0,0,0)",  # seen through any holes
-        "font": {"color": "@muted", "family": "Source Sans, system-ui, sans-serif"},
+        "font": {"color": "@muted", "family": "Source Sans, system-ui, sans-serif", "size": 12},
         "showlegend": False,
         "hovermode": "closest",
-        "annotations": [_annotation(chart, it) for it in chart.layers if isinstance(it, Label)],
+        "dragmode": False,
+        "barmode": "overlay",
+        "annotations": labels,
+        "xaxis": _axis(x, grid and not chart.reveal),
+        "yaxis": _axis(y, grid),
     }
-    if surface is not None:
-        return _surface_figure(chart, surface, layout)
-    layout |= {"xaxis": _axis(chart.x, not fields), "yaxis": _axis(chart.y, not fields)}
-    layout |= {"dragmode": False, "barmode": "overlay"}
-    if chart.square:
-        layout["xaxis"]["constrain"] = "domain"
-        layout["yaxis"] |= {"scaleanchor": "x", "constrain": "domain"}
-    traces = [
-        _trace(layer)
-        for layer in chart.layers
-        if not isinstance(layer, Label) and not is_painted(layer)
-    ]
+    traces = [_trace(layer) for layer in plotted if not isinstance(layer, Label)]
     return {"data": traces, "layout": layout}
+
+
+def _corner_name(axis: Axis, across: int, up: int) -> dict[str, Any]:
+    place = {"x": across, "y": up, "xref": "paper", "yref": "paper", "borderpad": 4}
+    return place | {"text": plain(axis.title), "showarrow": False, "visible": axis.ticks != {}}
 
 
 def _axis(axis: Axis, grid: bool) -> dict[str, Any]:
     limits = [float(axis.low), float(axis.high)]
     spec: dict[str, Any] = {
-        "title": {"text": plain(axis.title), "standoff": 4},
+        "title": {"text": plain(axis.title), "standoff": 4, "font": {"size": 12}},
         "type": "log" if axis.log else "linear",
         "range": [math.log10(limit) for limit in limits] if axis.log else limits,
         "fixedrange": True,  # so a finger on a chart still scrolls the page
@@ -76,6 +91,7 @@ def _axis(axis: Axis, grid: bool) -> dict[str, Any]:
         "minexponent": 4,
         "separatethousands": True,
         "tickangle": 0,
+        "ticklabeloverflow": "allow",
         "ticklabelstandoff": 2,
         "visible": axis.ticks != {},
     }
@@ -170,32 +186,3 @@ def _field(layer: Field) -> dict[str, Any]:
         trace |= {"line": {"smoothing": 0}, "connectgaps": False}
         trace["hovertemplate"] = "%{customdata:.4~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>"
     return trace
-
-
-def _surface_figure(chart: Chart, surface: Field, layout: dict[str, Any]) -> dict[str, Any]:
-    terrain: dict[str, Any] = {
-        "type": "surface",
-        "x": surface.x,
-        "y": surface.y,
-        "z": surface.values,
-    }
-    terrain |= {"surfacecolor": surface.shades, "colorscale": f"@{surface.colour}"}
-    terrain |= {"showscale": False, "opacity": 0.62, "hoverinfo": "skip"}
-    terrain["lighting"] = {"ambient": 0.9, "diffuse": 0.25, "specular": 0}
-    path: dict[str, Any] = {"type": "scatter3d", "mode": "lines+markers", "x": [], "y": [], "z": []}
-    path |= {"line": {"color": "@walker", "width": 7}, "hoverinfo": "skip"}
-    path["marker"] = {"color": "@walker", "opacity": 1, "line": {"width": 0}}
-    heights = [float(np.nanmin(surface.values)), float(np.nanmax(surface.values))]
-    axes = {
-        "xaxis": (chart.x.title, [chart.x.low, chart.x.high]),
-        "yaxis": (chart.y.title, [chart.y.low, chart.y.high]),
-        "zaxis": ("f", heights),
-    }
-    scene: dict[str, Any] = {
-        name: {"title": {"text": plain(title)}, "range": limits, "gridcolor": "@rule"}
-        for name, (title, limits) in axes.items()
-    }
-    scene |= {"aspectratio": {"x": 1, "y": 1, "z": 0.6}, "uirevision": 1}
-    scene["camera"] = {"eye": {"x": 0.8, "y": -1.15, "z": 1.35}, "center": {"z": -0.2}}
-    margin = {"l": 0, "r": 0, "t": 0, "b": 0}
-    return {"data": [terrain, path], "layout": layout | {"scene": scene, "margin": margin}}

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sa_view.player.scene import Attempts, Chart, Field
+from sa_view.player.scene import Attempts, Chart, Field, Rule
 
 _SWATCHES = {"Route": "line", "Trail": "line", "Cloud": "circle", "Pile": "circle", "Reach": "ring"}
 
@@ -14,11 +14,15 @@ def legend_entries(chart: Chart) -> list[dict[str, Any]]:
     entries: list[dict[str, Any]] = []
     for item in (*chart.marks, *chart.layers):
         if isinstance(item, Attempts):
-            entries.append(
-                {"name": "accepted", "colour": "accepted", "symbol": "circle", "size": 6}
-            )
             entries.append({"name": "rejected", "colour": "rejected", "symbol": "cross"})
+        elif isinstance(item, Rule):
+            entries.append({"name": "moves", "colour": "heat", "symbol": "circle", "size": 7})
+            entries.append({"name": "stays", "colour": "rejected", "symbol": "cross"})
         elif isinstance(item, Field):
+            if item.style == "relief" and len(item.key) > 1:
+                low, *_, high = item.key.values()
+                ground = {"name": f"f = {low} … {high}", "colour": item.colour, "size": 10}
+                entries.append(ground | {"symbol": "line", "dash": "solid"})
             if item.key and np.isnan(item.shades).mean() > 0.02:
                 entries.append({"name": "undefined", "colour": "undefined", "symbol": "square"})
         elif item.name:

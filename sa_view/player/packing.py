@@ -2,7 +2,8 @@
 
 In the header an array is {"$": its type, "at": its offset, "shape"}. A column may be shortened:
 
-    "low", "unit"      16-bit levels; each value is low + level * unit
+    "low", "unit"      whole levels; each value is low + level * unit
+    "bits"             so many bits a value, the first in the high end of each byte
     "corners"          the values at these rows only, with straight lines between them
     "changed", "rows"  a bit for each row, and a value only where that bit is set
 """
@@ -15,10 +16,11 @@ from typing import Any
 
 import numpy as np
 
-from sa_view.player.figures import figure, is_painted
+from sa_view.player.figures import figure, is_painted, is_relief
 from sa_view.player.legend import legend_entries
 from sa_view.player.palette import PALETTES
-from sa_view.player.scene import Chart, Columns, Item, Scene
+from sa_view.player.scales import readable_range
+from sa_view.player.scene import Chart, Columns, Field, Item, Scene
 
 # The decision panel shows small differences in these, or their smallest values.
 _EXACT_COLUMNS = ("previous_energy", "best_energy", "temperature")
@@ -30,7 +32,15 @@ class _Packer:
         self.size = 0
 
     def raw(self, array: np.ndarray) -> dict[str, Any]:
-        spec = {"$": array.dtype.type.__name__, "at": self.size, "shape": array.shape}
+        spec: dict[str, Any] = {
+            "$": array.dtype.type.__name__,
+            "at": self.size,
+            "shape": array.shape,
+        }
+        if array.dtype == np.uint8 and array.size > 1000 and array.max() < 16:
+            bits = next(bits for bits in (1, 2, 4) if array.max() < 2**bits)
+            digits = array.reshape(-1, 1) >> np.arange(bits - 1, -1, -1, dtype=np.uint8)
+            spec["bits"], array = bits, np.packbits(digits & 1)
         padding = -array.nbytes % 8  # typed arrays must be aligned
         self.pieces += [np.ascontiguousarray(array), bytes(padding)]
         self.size += array.nbytes + padding
@@ -40,10 +50,12 @@ class _Packer:
         """What json.dumps calls for anything that it does not know."""
         return self.raw(_compact(value)) if isinstance(value, np.ndarray) else value.item()
 
-    def coarse(self, values: np.ndarray) -> dict[str, Any]:
-        low, high = float(values.min()), float(values.max())
-        unit = (high / 65535 - low / 65535) or 1.0
-        spec = self.raw(np.rint(values / unit - low / unit).astype(np.uint16))
+    def levels(self, values: np.ndarray, low: float, high: float, kind: type) -> dict[str, Any]:
+        """The nearest of evenly spaced levels. Anything undefined takes the highest."""
+        top = np.iinfo(kind).max
+        unit = (high / top - low / top) or 1.0
+        values = np.fmax(np.fmin(values, high), low)
+        spec = self.raw(np.rint(values / unit - low / unit).astype(kind))
         return spec | {"low": low, "unit": unit}
 
     def rising(self, values: np.ndarray) -> dict[str, Any]:
@@ -57,6 +69,8 @@ class _Packer:
     def column(self, name: str, values: np.ndarray) -> dict[str, Any]:
         if name in ("step", "time"):
             return self.rising(values)
+        if values.dtype == np.bool_ and values.ndim == 1:
+            return self.default(values)
         # A cold walker mostly stays put, so a row is only sent when it differs from the last.
         changed = np.ones(len(values), np.bool_)
         differs = values[1:] != values[:-1]
@@ -71,11 +85,17 @@ class _Packer:
             return spec
         return spec | {"changed": self.raw(np.packbits(changed)), "rows": len(values)}
 
-    def columns(self, frames: Columns, coarse: tuple[str, ...] = ()) -> dict[str, Any]:
-        return {
-            name: self.coarse(values) if name in coarse else self.column(name, values)
-            for name, values in frames.items()
-        }
+    def frames(self, scene: Scene) -> dict[str, Any]:
+        specs = {}
+        for name, values in scene.frames.items():
+            if name in scene.rough:
+                if limits := scene.rough[name]:
+                    specs[name] = self.levels(values, *limits, np.uint8)
+            elif name in scene.coarse:
+                specs[name] = self.levels(values, values.min(), values.max(), np.uint16)
+            else:
+                specs[name] = self.column(name, values)
+        return specs
 
     def finish(self, header: Any) -> bytes:
         encoded = json.dumps(header, default=self.default, separators=(",", ":")).encode()
@@ -87,6 +107,8 @@ def _compact(array: np.ndarray) -> np.ndarray:
     """The smallest type that draws the same picture."""
     if array.dtype == np.bool_ or not array.size:
         return array.astype(np.uint8)
+    if array.dtype == np.uint16 and array.max() >= 2**8:
+        return array
     low, high = float(array.min()), float(array.max())
     if array.dtype.kind in "iu":
         if low >= 0 and high < 2**8:
@@ -116,7 +138,31 @@ def _fingerprints(spec: dict[str, Any]) -> dict[str, int]:
     return {"looks": looks, "contents": contents}
 
 
+def _relief(field: Field) -> dict[str, Any]:
+    """Shades as levels from 1 up, with 0 where undefined and the top row first. Two short tables
+    give the value, and its height from 0 to 1, at evenly spaced shades."""
+    levels = np.nan_to_num(1 + 65534 * field.shades[::-1]).round().astype(np.uint16)
+    known = np.isfinite(field.shades) & np.isfinite(field.values)
+    shades, first = np.unique(field.shades[known], return_index=True)
+    values = np.zeros(2)
+    if known.any():
+        at_shades = field.values[known][first].clip(-1e300, 1e300)
+        inner = at_shades[1:-1] if len(shades) > 100 else at_shades  # the ends hold all beyond them
+        values = np.interp(np.linspace(0, 1, 129), shades, at_shades.clip(inner.min(), inner.max()))
+    heights = values.clip(*readable_range(field.values[::2, ::2]))
+    return {
+        "kind": "Relief",
+        "shades": levels.ravel(),
+        "columns": len(field.x),
+        "values": values,
+        "heights": (heights - heights.min()) / (np.ptp(heights) or 1),
+        "fingerprint": zlib.crc32(heights.tobytes(), zlib.crc32(levels.tobytes())),
+    }
+
+
 def _item(item: Item) -> dict[str, Any]:
+    if isinstance(item, Field) and is_relief(item):
+        return _relief(item)
     return {"kind": type(item).__name__, **vars(item)}
 
 
@@ -127,10 +173,16 @@ def _chart(chart: Chart) -> dict[str, Any]:
         "title": chart.title,
         "figure": spec,
         **_fingerprints(spec),
-        "painted": [_item(layer) for layer in chart.layers if is_painted(layer)],
+        "painted": [_item(layer) for layer in chart.layers if is_painted(layer, chart)],
         "marks": [_item(mark) for mark in chart.marks],
         "legend": legend_entries(chart),
         "reveal": chart.reveal,
+        "planned": chart.planned,
+        "solid": chart.solid,
+        "aspect": (chart.x.high - chart.x.low) / (chart.y.high - chart.y.low)
+        if chart.square
+        else 0,
+        "axisNames": (chart.x.title, chart.y.title),
         "onClick": chart.on_click,
     }
 
@@ -139,17 +191,31 @@ def pack_scene(scene: Scene) -> bytes:
     packer = _Packer()
     header = {
         "charts": [_chart(chart) for chart in scene.charts],
-        "frames": packer.columns(scene.frames, scene.coarse),
+        "frames": packer.frames(scene),
+        "rough": bool(scene.rough),
+        "outcome": scene.outcome and scene.outcome._asdict(),
         "decision": scene.decision and scene.decision._asdict(),
         "readouts": [readout._asdict() for readout in scene.readouts],
         "heat": scene.heat._asdict(),
         "palettes": PALETTES,
     }
-    plain = ("grid", "summary", "seconds", "facts", "hint", "ending", "story", "height")
+    plain = (
+        "grid",
+        "heights",
+        "captions",
+        "summary",
+        "seconds",
+        "facts",
+        "hint",
+        "ending",
+        "story",
+        "height",
+    )
     return packer.finish(header | {name: getattr(scene, name) for name in plain})
 
 
 def pack_message(message: dict[str, Any], window: Columns | None = None) -> bytes:
     """What goes along with a scene: display options, and a window of steps if one was asked for."""
     packer = _Packer()
-    return packer.finish(message | {"window": window and packer.columns(window)})
+    columns = window and {name: packer.column(name, values) for name, values in window.items()}
+    return packer.finish(message | {"window": columns})

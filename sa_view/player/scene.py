@@ -75,7 +75,7 @@ class Field(Item):
     values: np.ndarray  # a row per y
     shades: np.ndarray  # from 0 to 1
     key: dict[float, str] = field(default_factory=dict)  # the colour bar: a shade's label
-    style: str = "contour"  # or cells, or surface
+    style: str = "contour"  # or cells, or relief: lit ground, in the colours of "terrain"
 
 
 @dataclass(frozen=True)
@@ -100,21 +100,22 @@ class Dot(Item):
     y: str
     symbol: Symbol = "circle"
     size: float = 14
+    label: str = ""  # if given, the player writes "label = y" beside it
 
 
 @dataclass(frozen=True)
 class Trail(Item):
-    """The last so many frames, fading. With `z` it lies on a surface."""
+    """The last so many frames, fading. With a length of 0, the whole path also stays."""
 
     x: str
     y: str
     length: int = 80
-    z: str = ""
+    opacity: float = 0.6  # of the whole path
 
 
 @dataclass(frozen=True)
 class Attempts(Item):
-    """Recent proposals: a disc if accepted, a cross if not, and a ring until the verdict."""
+    """Recent proposals: a cross for each that was rejected, and a ring until the verdict."""
 
     x: str
     y: str
@@ -130,6 +131,7 @@ class Reach(Item):
     y: str
     widths: tuple[float, float]
     outline: str  # ellipse, box or cross
+    shape: str = ""  # a column of 2 by 2 matrices, row by row, that stretch and turn the outline
 
 
 @dataclass(frozen=True)
@@ -188,7 +190,62 @@ class Edges(Item):
     dash: str = "solid"
 
 
-Mark = Dot | Trail | Attempts | Reach | Cloud | Pile | Profile | Glow | Route | Edges
+@dataclass(frozen=True)
+class Cells(Item):
+    """A grid over the whole chart. Its column holds a small whole number for each cell, row by
+    row from the top left, which picks that cell's colour, text and ink.
+
+    The role "heat" is the colour of the temperature in the mark's `heat` column.
+    """
+
+    values: str
+    shape: tuple[int, int]  # rows and columns
+    colours: tuple[str, ...]
+    texts: tuple[str, ...] = ()  # drawn if the cells are large enough
+    inks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Segments(Item):
+    """Straight lines. Its column holds x, y, x and y for the ends of each, and NaN pads it."""
+
+    ends: str
+    width: float = 3
+    dash: str = "solid"
+    boxes: bool = False  # outline the rectangle that has those corners instead
+    proposal: bool = True  # it shows the proposed move, so only while stepping
+
+
+@dataclass(frozen=True)
+class Names(Item):
+    """Text beside fixed points, if most of it finds room."""
+
+    x: np.ndarray
+    y: np.ndarray
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Rule(Item):
+    """The curve exp(-rise / T), with the last so many proposals at their rise and random draw."""
+
+    length: int = 200
+
+
+@dataclass(frozen=True)
+class Spread(Item):
+    """Histograms of a column from 0 to 1: its first frames leftwards, its latest rightwards."""
+
+    values: str
+    first: int
+    length: int = 300
+    bins: int = 10
+
+
+Mark = (
+    Dot | Trail | Attempts | Reach | Cloud | Pile | Profile | Glow | Route | Edges
+    | Cells | Segments | Names | Rule | Spread
+)  # fmt: skip
 
 
 class Axis(NamedTuple):
@@ -209,7 +266,9 @@ class Chart:
     layers: tuple[Layer, ...] = ()
     marks: tuple[Mark, ...] = ()
     _: KW_ONLY
-    reveal: str = ""  # a column: what lies to the right of its value is still to come, and faint
+    reveal: str = ""  # a column: what lies to the right of its value is still to come
+    planned: bool = False  # what is still to come is no outcome, so it may always be seen
+    solid: bool | None = None  # whether a relief opens in 3-D; None offers no such view
     square: bool = False  # a unit is as long on both axes
     on_click: str = ""  # what a click does, in words; empty if nothing
 
@@ -250,6 +309,20 @@ class Decision(NamedTuple):
     code: bool = False  # show the algorithm's lines
 
 
+class Outcome(NamedTuple):
+    """How a run turned out. The scene's `ending` has the rest, which is folded under this."""
+
+    headline: str
+    detail: str = ""  # how close it came
+    advice: str = ""  # one thing to try
+    values: tuple[tuple[str, str], ...] = ()  # each one's label, and its exact text to copy
+    success: bool | None = None
+
+
+# In a scene's grid, the cell for the hint, the decision and the ending. Without it they go below.
+WORDS = "words"
+
+
 @dataclass(frozen=True)
 class Scene:
     charts: tuple[Chart, ...]
@@ -259,12 +332,18 @@ class Scene:
     # Needs "step" and "time", both rising. Playback goes through time at an even pace.
     frames: Columns = field(default_factory=dict)
     coarse: tuple[str, ...] = ()  # columns that are only drawn, so 16 bits will do
+    # Columns that are sent as 256 levels over a range, or not at all for None. The player then
+    # asks for a step's exact numbers when it pauses, so this needs a host that can replay.
+    rough: dict[str, tuple[float, float] | None] = field(default_factory=dict)
+    heights: tuple[float, ...] = ()  # of the grid's rows, relative to each other
     heat: Heat = field(default_factory=Heat)
     seconds: float = 20
     decision: Decision | None = None
     readouts: tuple[Readout, ...] = ()
     facts: str = ""  # over the charts, always in sight
     hint: str = ""  # under the charts until the end
+    captions: tuple[tuple[float, str], ...] = ()  # over the hint, each from its time on
     ending: str = ""
+    outcome: Outcome | None = None
     story: str = ""  # when this changes, playback starts again; otherwise it keeps its place
     height: int = 0  # in pixels; 0 fills the window

@@ -1,49 +1,26 @@
-"""What every single run shows, whatever its problem: the decision, and three charts over time."""
+"""What every single run shows, whatever its problem: three charts over time, and the rule."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from sa_engine.runs.recording import Frames, Recording
-from sa_view.player.scene import Axis, Band, Chart, Columns, Dot, Line
-from sa_view.scenes.terrain import padded, steady
+from sa_engine.runs.recording import Recording
+from sa_view.kinds.columns import epoch_axis
+from sa_view.player.scales import padded, steady
+from sa_view.player.scene import Axis, Band, Bars, Chart, Columns, Dot, Heat, Line, Rule, Spread
+from sa_view.words import number
 
 _ENERGY_BUCKETS = 400
 _RATE_BUCKETS = 120
 
 
-def with_start(frames: Frames, first: object, values: np.ndarray) -> np.ndarray:
-    """Frames from the first step get a row for the start, step 0, before them."""
-    if frames.step[0] > 1:
-        return values
-    return np.concatenate([np.asarray(first, values.dtype)[None], values])
-
-
-def decision_columns(recording: Recording, frames: Frames) -> Columns:
-    rows, start = frames.rows, recording.start_energy
-    with np.errstate(over="ignore"):
-        rise = rows.proposed_energy - rows.states["previous_energy"]
-    rise = np.where(np.isfinite(rows.proposed_energy), rise.clip(-1.7e308, 1.7e308), rise)
-    columns = {
-        "step": (0, frames.step),
-        "time": (0, frames.time),
-        "epoch": (0, rows.epoch),
-        "temperature": (rows.temperature[0], rows.temperature),
-        "previous_energy": (start, rows.states["previous_energy"]),
-        "rise": (0, rise),  # infinite outside the box, NaN where the energy is undefined
-        "energy": (start, rows.energy),
-        "best_energy": (start, rows.best_energy),
-        "alpha": (1, rows.alpha),
-        "threshold": (0, rows.threshold),
-        "accepted": (True, rows.accepted),
-        "reach": (rows.states["reach"][0], rows.states["reach"]),
-    }
-    return {name: with_start(frames, *column) for name, column in columns.items()}
-
-
-def epoch_axis(recording: Recording, title: str = "") -> Axis:
-    return Axis(title, 0, float(recording.frames.time[-1]))
+def heat_scale(suggested: Mapping[str, Any]) -> Heat:
+    """From the first to the last temperature of the schedule that is suggested for a problem."""
+    hot = min(max(suggested["t0"], 1e-280), 1e290)
+    cooled_by = suggested["decay"] ** (suggested["epochs"] - 1)
+    return Heat(hot * min(max(cooled_by, 1e-6), 0.2), hot)
 
 
 def _bucket_ends(time: np.ndarray, edges: np.ndarray) -> np.ndarray:
@@ -66,16 +43,21 @@ def temperature_chart(recording: Recording) -> Chart:
     count = math.ceil(recording.frames.time[-1])
     epochs = np.unique(np.linspace(0, count - 1, 600).astype(np.int64))
     held = temperatures[np.append(epochs, count - 1)]
-    line = Line(np.append(epochs, count), held, stairs=True, colour="walker")
+    line = Line(np.append(epochs, count), held, 2.5, stairs=True, heat=held)
     axis = temperature_axis(held)
+    if axis.log:  # the chart is short, so only its ends are labelled, with room round them
+        margin = (axis.high / axis.low) ** 0.08 if axis.low > 1e-300 * axis.high else 1
+        ticks = {end: number(end) for end in (axis.low, axis.high)}
+        axis = Axis("", axis.low / margin, axis.high * margin, log=True, ticks=ticks)
     return Chart(
         "temperature",
-        "Temperature" + " (log scale)" * axis.log,
-        epoch_axis(recording),
+        "Temperature",
+        epoch_axis(recording)._replace(ticks={}),
         axis,
         (line,),
-        (Dot("time", "temperature", size=8, colour="walker"),),
+        (Dot("time", "temperature", size=9, label="T", heat="temperature"),),
         reveal="time",
+        planned=True,
     )
 
 
@@ -87,27 +69,26 @@ def acceptance_chart(recording: Recording) -> Chart:
 
     def rate(part: str, whole: str) -> np.ndarray:
         parts, wholes = (np.diff(totals[name][ends], prepend=0) for name in (part, whole))
-        rates = np.divide(parts, wholes, out=np.full(len(ends), np.nan), where=wholes > 0)
-        return np.append(rates, rates[-1])
+        return np.divide(parts, wholes, out=np.full(len(ends), np.nan), where=wholes > 0)
 
     edges = np.append(0, time[ends])
     so_far = _bucket_ends(time, np.linspace(0, time[-1], 200))
     running = totals["accepted"][so_far] / totals["step"][so_far]
     each = "per epoch" if epochs_in_bucket == 1 else f"per {epochs_in_bucket:,} epochs"
+    uphill, temperatures = rate("uphill_accepted", "uphill"), recording.frames.rows.temperature
     layers = (
-        Line(edges, rate("accepted", "step"), stairs=True, colour="accepted", name=each),
-        Line(edges, rate("uphill_accepted", "uphill"), 1.5, "dot", True, colour="walker",
-             name="uphill only"),
-        Line(time[so_far], running, 1.5, "dash", colour="ink", name="overall"),
+        Bars(edges[:-1] + epochs_in_bucket / 2, rate("accepted", "step"), 0.82 * epochs_in_bucket,
+             heat=temperatures[ends], name=each),
+        Line(edges, np.append(uphill, uphill[-1]), 1.2, stairs=True, name="uphill only"),
+        Line(time[so_far], running, 1.2, "dash", colour="muted", name="overall"),
     )  # fmt: skip
     # A tour rejects nearly everything, which a scale to 100% would hide.
     top = next(
         top for top in (0.1, 0.25, 0.5, 1) if not any((line.y > top).any() for line in layers)
     )
-    axis = Axis("", -0.03 * top, 1.05 * top, percent=True)
-    return Chart(
-        "acceptance", "Acceptance rate", epoch_axis(recording), axis, layers, reveal="time"
-    )
+    axis = Axis("", -0.05 * top, 1.08 * top, ticks={0: "0", top: f"{top:.0%}"})
+    epochs = epoch_axis(recording)._replace(ticks={})
+    return Chart("acceptance", "Acceptance rate", epochs, axis, layers, reveal="time")
 
 
 def energy_chart(recording: Recording, title: str, floor: float | None, *extra: Line) -> Chart:
@@ -130,17 +111,68 @@ def energy_chart(recording: Recording, title: str, floor: float | None, *extra: 
     def drawn(values: np.ndarray) -> np.ndarray:
         return np.minimum(values, 2 * axis.high - axis.low)
 
+    heat = rows.temperature[ends]
     layers: tuple[Band | Line, ...] = (
-        Band(time[ends], drawn(lowest), drawn(highest), colour="walker"),
-        Line(time[ends], drawn(rows.energy[ends]), 1, colour="walker", name="current"),
-        Line(time[ends], drawn(rows.best_energy[ends]), 2.5, stairs=True, colour="best",
+        Band(time[ends], drawn(lowest), drawn(highest), 0.3, heat=heat),
+        Line(time[ends], drawn(rows.energy[ends]), 1.2, heat=heat, name="current"),
+        Line(time[ends], drawn(rows.best_energy[ends]), 1.5, stairs=True, colour="best",
              name="best"),
         *extra,
     )  # fmt: skip
-    dot = Dot("time", "energy", size=8, colour="walker")
-    return Chart(
-        "energy", title, epoch_axis(recording, "epoch"), axis, layers, (dot,), reveal="time"
+    dot = Dot("time", "energy", size=9, heat="temperature")
+    epochs = epoch_axis(recording)
+    round_step = next(
+        step for power in range(12) for step in (10**power, 2 * 10**power, 5 * 10**power)
+        if epochs.high <= 6 * step
+    )  # fmt: skip
+    ticks: dict[float, str] = {at: f"{at:,}" for at in range(0, int(epochs.high) + 1, round_step)}
+    epochs = epochs._replace(ticks=ticks | {0: "epoch 0"})
+    return Chart("energy", title, epochs, axis, layers, (dot,), reveal="time")
+
+
+def phase_captions(recording: Recording) -> tuple[tuple[float, str], ...]:
+    """A sentence for each tenth of the run, from the share of its uphill moves that were taken."""
+    time, totals = recording.frames.time, recording.frames.rows.states
+    ends = _bucket_ends(time, np.linspace(0, time[-1], 11)[1:])
+    taken, tried = (
+        np.diff(totals[name][ends], prepend=0) for name in ("uphill_accepted", "uphill")
     )
+
+    def caption(share: float) -> str:
+        if share > 0.5:
+            return "Hot: it takes most uphill moves, and roams freely."
+        if share > 0.05:
+            return "Warm: it takes some uphill moves, mostly small ones."
+        return "Cold: it hardly ever goes uphill, so it settles."
+
+    starts = np.append(0, time[ends[:-1]])
+    return tuple(
+        (float(start), caption(part / whole))
+        for start, part, whole in zip(starts, taken, tried, strict=True)
+        if whole
+    )
+
+
+def rule_charts(columns: Columns, energy: str, heat: Heat) -> tuple[Chart, Chart]:
+    """The acceptance rule and, on the same scale from 0 to 1, the spread of the chances it gave.
+
+    Parameters
+    ----------
+    columns : the frames, with those of `decision_columns`.
+    energy : what the problem calls its energy.
+    heat : the problem's temperatures. Rises far beyond the hottest are left off the chart.
+    """
+    rises = columns["rise"][:: 1 + len(columns["rise"]) // 1000]
+    uphill = rises[(rises > 0) & (rises < 1e290)]
+    typical = max(float(np.quantile(uphill, 0.85)), 1e-290) if len(uphill) else 1.0
+    widest = steady(0, min(1.1 * typical, 5 * heat.hot))[1]
+    across = Axis(f"rise in {energy}", -0.25 * widest, widest)
+    up = Axis("", -0.05, 1.07, ticks={0: "0", 0.5: "draw u", 1: "1"})
+    rule = Chart("rule", "The rule: u < exp(−rise / T)", across, up, marks=(Rule(),))
+    hot_frames = max(int(np.searchsorted(columns["time"], columns["time"][-1] / 10)), 20)
+    spread = Spread("alpha", hot_frames, min(hot_frames * 3, 300), heat="temperature")
+    sides = Axis("share of steps", -1, 1, ticks={-0.5: "start", 0.5: "now"})
+    return rule, Chart("chances", "Chance α", sides, up._replace(ticks={}), marks=(spread,))
 
 
 def totals_text(settings: Any) -> str:

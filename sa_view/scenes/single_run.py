@@ -7,8 +7,10 @@ import numpy as np
 
 from sa_engine.experiments.experiment import SingleTask
 from sa_engine.runs.recording import Frames, Recording
+from sa_view.kinds.columns import decision_columns
 from sa_view.kinds.picture import Picture
-from sa_view.player.scene import Columns, Line, Scene
+from sa_view.player.scales import padded
+from sa_view.player.scene import WORDS, Chart, Columns, Line, Outcome, Scene
 from sa_view.scenes import history
 from sa_view.scenes.run_words import run_facts, schedule_warnings, what_to_try, why_it_stopped
 from sa_view.scenes.view import View, Work
@@ -16,6 +18,7 @@ from sa_view.settings.catalogue import ids
 from sa_view.settings.setups import setup_of
 from sa_view.settings.values import Settings
 
+_MOST_EXACT_FRAMES = 4000
 _BENCHMARK_STYLES = (("dot", "muted"), ("dash", "exact"), ("longdash", "accepted"))
 
 
@@ -30,7 +33,7 @@ def single_run_work(settings: Settings) -> Work:
 
 
 def _columns(picture: Picture, recording: Recording, frames: Frames) -> Columns:
-    return history.decision_columns(recording, frames) | picture.run_columns(recording, frames)
+    return decision_columns(recording, frames) | picture.run_columns(recording, frames)
 
 
 def single_run_view(
@@ -47,28 +50,44 @@ def single_run_view(
     ]
     floor = min(benchmarks.values(), default=problem.minimum)
     main, *more = picture.run_charts(recording)
-    beside = (
-        history.temperature_chart(recording),
-        history.acceptance_chart(recording),
-        history.energy_chart(recording, picture.energy_title, floor, *lines),
-    )
-    left = [main] * (len(beside) - len(more)) + more
+    frames = _columns(picture, recording, recording.frames)
+    energy = history.energy_chart(recording, picture.energy_title, floor, *lines)
+    heat = history.heat_scale(settings.suggested)
+    rule, chances = history.rule_charts(frames, picture.decision.energy, heat)
+    if settings.code:  # the algorithm's lines need the full width, under fewer charts
+        beside, heights = (energy, rule), (1.0, 1.3)
+        grid = [[main.id, energy.id], [main.id, rule.id]]
+        more = []
+    else:
+        over_time = (
+            history.temperature_chart(recording),
+            history.acceptance_chart(recording),
+            energy,
+        )
+        beside, heights = (*over_time, rule, chances), (1.0, 1.1, 1.65, 2.4)
+        grid = [[main.id, *[chart.id] * 3] for chart in over_time]
+        grid += [[main.id, *[rule.id] * 2, chances.id], [main.id, *[WORDS] * 3]]
+        if more:
+            grid[-1][0] = more[0].id
     title, ending = kind.title(problem, settings), kind.ending(problem, result, settings)
-    words = (
-        f"{ending.headline}. {ending.details} {why_it_stopped(settings, recording)} "
-        + what_to_try(recording, ending.solved)
-    )
+    advice = what_to_try(recording, ending.solved)
+    values = tuple(ending.values.items())
     scene = Scene(
         (main, *beside, *more),
-        tuple(f"{one.id} {other.id}" for one, other in zip(left, beside, strict=True)),
-        f"Annealing on {title}. Charts show its state, the temperature, the acceptance rate and "
-        f"the energy. {words}",
-        frames=_columns(picture, recording, recording.frames),
-        coarse=picture.coarse,
+        tuple(" ".join(row) for row in grid),
+        f"Annealing on {title}. Charts show its state, the temperature, the acceptance rate, the "
+        "energy and the acceptance rule.",
+        frames=frames,
+        coarse=picture.proposal_columns,
+        rough=_rough(frames, picture, main, rule),
+        heights=heights,
+        heat=heat,
+        captions=history.phase_captions(recording),
         decision=picture.decision._replace(code=settings.code),
         readouts=picture.readouts,
         hint=f"{kind.hint(problem, settings)} Space pauses; ← and → step.".strip(),
-        ending=words,
+        ending=why_it_stopped(settings, recording),
+        outcome=Outcome(ending.headline, ending.details, advice, values, ending.solved),
         story=_story(settings),
     )
     return View(
@@ -80,6 +99,18 @@ def single_run_view(
         recording=recording,
         columns=partial(_columns, picture),
     )
+
+
+def _rough(
+    frames: Columns, picture: Picture, main: Chart, rule: Chart
+) -> dict[str, tuple[float, float] | None]:
+    """Numbers that change at every step are most of a long scene, and playback only draws them."""
+    if len(frames["step"]) <= _MOST_EXACT_FRAMES:
+        return {}
+    rough = {"alpha": (0.0, 1.0), "threshold": (0.0, 1.0), "previous_energy": None}
+    rough["rise"] = padded(rule.x.low, rule.x.high, 0.01)
+    places = zip(picture.proposal_columns, (main.x, main.y), strict=False)
+    return rough | {name: (axis.low, axis.high) for name, axis in places}
 
 
 def _story(settings: Settings) -> str:

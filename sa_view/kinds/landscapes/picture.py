@@ -6,7 +6,10 @@ import numpy as np
 
 import sa_engine as sa
 from sa_engine.runs.recording import Frames, Recording
+from sa_view.kinds.columns import decision_columns, epoch_axis, with_start
+from sa_view.kinds.landscapes.terrain import WHOLE, Slice, middle_slice, place_on_chart, terrain
 from sa_view.kinds.picture import Picture, States
+from sa_view.player.scales import padded
 from sa_view.player.scene import (
     Attempts,
     Axis,
@@ -17,20 +20,19 @@ from sa_view.player.scene import (
     Field,
     Line,
     Mark,
+    Names,
+    Points,
     Reach,
     Trail,
 )
-from sa_view.scenes import history
-from sa_view.scenes.terrain import WHOLE, Slice, middle_slice, padded, place_on_chart, terrain
 from sa_view.settings.types import Values
 
 
 class LandscapePicture(Picture[sa.Landscape]):
-    coarse = ("proposed_x", "proposed_y")
+    proposal_columns = ("proposed_x", "proposed_y")
 
     def __init__(self, f: sa.Landscape, settings: Values) -> None:
         super().__init__(f, settings)
-        self.on_surface = settings.surface and f.dim == 2
         self.decision = decision_words(f)
         self.energy_title = "Energy = −f" if f.maximise else "Energy"
         seen = {1: "", 2: " The maps are seen from above."}.get(
@@ -45,7 +47,7 @@ class LandscapePicture(Picture[sa.Landscape]):
         )
 
     def thumbnail(self) -> Chart:
-        chart = terrain(self.problem, middle_slice(self.problem), "contour", 61)
+        chart = terrain(self.problem, middle_slice(self.problem), points=81)
         layers = tuple(
             replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
             for layer in chart.layers
@@ -70,12 +72,12 @@ class LandscapePicture(Picture[sa.Landscape]):
 
     def run_charts(self, recording: Recording) -> tuple[Chart, ...]:
         f, cut = self.problem, self._slice(recording)
-        chart = _landscape_chart(recording, f, cut, self.on_surface)
+        chart = _landscape_chart(recording, f, cut, self.settings.surface)
         return (chart, _coordinates_chart(recording, f, cut)) if f.dim > 2 else (chart,)
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:
         cut = self._slice(recording)
-        columns = walker_columns(cut, self.on_surface, recording, frames)
+        columns = walker_columns(cut, False, recording, frames)
         # A proposal beyond the chart is drawn at its edge, so 16 bits are enough for the rest.
         chart = terrain(self.problem, cut)
         for name, axis in (("proposed_x", chart.x), ("proposed_y", chart.y)):
@@ -103,19 +105,17 @@ def decision_words(f: sa.Landscape) -> Decision:
 def walker_columns(cut: Slice, with_height: bool, recording: Recording, frames: Frames) -> Columns:
     f, rows = recording.setup.problem, frames.rows
     assert isinstance(f, sa.Landscape)
-    columns = history.decision_columns(recording, frames)
+    columns = decision_columns(recording, frames)
     # In 1-D, a proposal with no energy is drawn level with the walker.
-    proposed = history.with_start(frames, recording.start_energy, rows.proposed_energy)
+    proposed = with_start(frames, recording.start_energy, rows.proposed_energy)
     proposed_height = np.where(np.isfinite(proposed), proposed, columns["energy"])
     for name, points, energy in (
         ("", rows.x, columns["energy"]),
         ("best_", rows.best_x, columns["best_energy"]),
         ("proposed_", rows.proposed, proposed_height),
     ):
-        points = history.with_start(frames, recording.start, points)
+        points = with_start(frames, recording.start, points)
         columns[f"{name}x"], columns[f"{name}y"] = place_on_chart(f, points, energy, cut)
-    if with_height:
-        columns["z"] = f.sign * columns["energy"]
     return columns
 
 
@@ -128,28 +128,34 @@ def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
         outline = "cross"
     reach = (float(widths[cut.across]), float(widths[cut.up]) if f.dim > 1 else 0.0)
     return (
-        Trail("x", "y", 120 if f.dim > 1 else 25, colour="walker"),
+        Trail(
+            "x", "y", 0, _path_opacity(recording, f), heat="temperature", name="path, hot to cold"
+        ),
         Reach("x", "y", reach, outline),
-        Dot("best_x", "best_y", "star", 17, colour="best", name="best"),
         Attempts("proposed_x", "proposed_y", origin=("x", "y")),
-        Dot("x", "y", size=13, colour="walker", name="walker"),
+        Dot("best_x", "best_y", "star", 15, colour="best", name="best"),
+        Dot("x", "y", size=14, heat="temperature"),
     )
 
 
-def _landscape_chart(recording: Recording, f: sa.Landscape, cut: Slice, on_surface: bool) -> Chart:
-    if on_surface:
-        chart = terrain(f, cut, "surface", 61)
-        path = Trail("x", "y", 150, "z", colour="walker", name="path")
-        return replace(chart, title="Drag to turn", layers=chart.layers[:1], marks=(path,))
-    chart = replace(
-        terrain(f, cut),
-        marks=walker_marks(recording, cut),
+def _path_opacity(recording: Recording, f: sa.Landscape) -> float:
+    """Lines across a curve, or between steps that lie far apart, would hide the landscape."""
+    every_step = len(recording.frames.step) == recording.result.steps
+    return 0.7 if every_step and f.dim > 1 else 0.28
+
+
+def _landscape_chart(recording: Recording, f: sa.Landscape, cut: Slice, solid: bool) -> Chart:
+    chart = terrain(f, cut)
+    x, y = place_on_chart(f, recording.start[None], np.array([recording.start_energy]), cut)
+    held = "the minimum" if f.minima else "the best point"
+    return replace(
+        chart,
+        title=f"A slice of {f.dim}-D through {held}" if f.dim > 2 else "",
+        layers=(*chart.layers, Points(x, y, "ring", 9)),
+        marks=(*walker_marks(recording, cut), Names(x, y, ("start",))),
+        solid=solid if f.dim > 1 else None,
         on_click="Click the landscape to set the start.",
     )
-    if f.dim <= 2:
-        return replace(chart, title="")
-    held = "the minimum" if f.minima else "the best point"
-    return replace(chart, title=f"A slice of {f.dim}-D through {held}")
 
 
 def _coordinates_chart(recording: Recording, f: sa.Landscape, cut: Slice) -> Chart:
@@ -163,9 +169,9 @@ def _coordinates_chart(recording: Recording, f: sa.Landscape, cut: Slice) -> Cha
     names = f.reading.axis_names
     layers = (
         Line(times, others.T.ravel(), 1, opacity=0.4, colour="muted", name="the others"),
-        Line(time, x[:, cut.across], 1.5, colour="walker", name=names[cut.across]),
+        Line(time, x[:, cut.across], 1.5, colour="ink", name=names[cut.across]),
         Line(time, x[:, cut.up], 1.5, "dot", colour="exact", name=names[cut.up]),
     )
     axis = Axis("", *padded(np.min(f.bounds), np.max(f.bounds)))
-    epochs = history.epoch_axis(recording, "epoch")
+    epochs = epoch_axis(recording)
     return Chart("coordinates", "Every coordinate", epochs, axis, layers, reveal="time")

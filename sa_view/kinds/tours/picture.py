@@ -9,8 +9,10 @@ import sa_engine as sa
 from sa_engine.runs.recording import Frames, Recording
 from sa_engine.tours.distances import Metric
 from sa_engine.tours.layouts import MAP_SIDE
+from sa_view.kinds.columns import with_start
 from sa_view.kinds.picture import Picture, States
 from sa_view.kinds.tours.baselines import baselines, baselines_cost
+from sa_view.player.scales import padded
 from sa_view.player.scene import (
     Axis,
     Chart,
@@ -18,14 +20,14 @@ from sa_view.player.scene import (
     Decision,
     Edges,
     Mark,
+    Names,
     Points,
     Route,
 )
-from sa_view.scenes import history
-from sa_view.scenes.terrain import padded
 from sa_view.settings.types import Values
 
 _MOST_DOTS = 2000
+_MOST_NAMES = 150
 _MOST_CHANGED_EDGES = 4
 
 
@@ -52,18 +54,20 @@ class TourPicture(Picture[sa.Cities]):
 
     def run_charts(self, recording: Recording) -> tuple[Chart, ...]:
         x, y = drawn_points(self.problem)
-        marks = (
-            *self.marks(),
+        marks: tuple[Mark, ...] = (
+            replace(route(self.problem, "tour"), heat="temperature"),
             Edges(x, y, "cut", "dash", colour="rejected", name="would be cut"),
             Edges(x, y, "added", colour="accepted", name="would be added"),
         )
+        if 0 < len(self.problem.names) <= _MOST_NAMES:
+            marks += (Names(x, y, self.problem.names),)
         on_click = "Click to add a city, or on one to remove it." if self.editable else ""
         return (replace(self.backdrop(), marks=marks, on_click=on_click),)
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:
-        tours = history.with_start(frames, recording.start, frames.rows.x)
-        proposed = history.with_start(frames, recording.start, frames.rows.proposed)
-        steps = history.with_start(frames, 0, frames.step)
+        tours = with_start(frames, recording.start, frames.rows.x)
+        proposed = with_start(frames, recording.start, frames.rows.proposed)
+        steps = with_start(frames, 0, frames.step)
         rows = 1 + np.flatnonzero(np.diff(steps) == 1)  # where the tour before is known
         before, after, columns = tours[rows - 1], proposed[rows], {"tour": tours}
         for name, one, other in (("cut", before, after), ("added", after, before)):
@@ -106,7 +110,7 @@ def city_map(cities: sa.Cities, on_plain_map: bool) -> Chart:
 
 
 def route(cities: sa.Cities, column: str, colour: str = "walker") -> Route:
-    return Route(*drawn_points(cities), column, 2 if len(cities) <= 300 else 1, colour=colour)
+    return Route(*drawn_points(cities), column, 2.5 if len(cities) <= 300 else 1, colour=colour)
 
 
 def _edges_only_in(tours: np.ndarray, others: np.ndarray) -> np.ndarray:

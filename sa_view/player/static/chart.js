@@ -1,300 +1,172 @@
-// One chart: Plotly draws what stands still, and a canvas over it what moves.
+// One chart in three sheets: painted layers at the back, then Plotly's figure, then what moves.
 
-import { element, setText } from "./dom.js";
+import { element, numberText, setText } from "./dom.js";
 import { LAYER_PAINTERS } from "./layers.js";
-import { PAINTERS, drawCurtain } from "./marks.js";
-import { DASHES, drawSymbol } from "./symbols.js";
+import { legendItem } from "./legend.js";
+import { MARK_PAINTERS, drawCurtain } from "./marks.js";
+import { freshContext, newPen, painterFor, plotArea, valueAlong } from "./pen.js";
+import { Plot } from "./plot.js";
+import { atShade } from "./relief.js";
+import { Surface } from "./surface.js";
+import { Turning } from "./turning.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
-const SCALED = new Set(["width", "size", "l", "r", "b"]);
-
-/**
- * A copy of part of a figure with the theme's colours filled in and its sizes scaled.
- * @param {any} value
- * @param {Palette} palette
- * @param {number} scale
- * @param {string[]} path
- * @returns {any}
- */
-function themed(value, palette, scale, path = []) {
-  const [key, parent] = path;
-  if (typeof value === "string" && /color/.test(key) && value[0] === "@")
-    return palette[value.slice(1)];
-  if (typeof value === "number") {
-    return SCALED.has(key) && ["line", "marker", "margin"].includes(parent) ? value * scale : value;
-  }
-  if (Array.isArray(value)) return value.map((item) => themed(item, palette, scale, path));
-  if (value?.constructor !== Object) return value;
-  const entries = Object.entries(value);
-  return Object.fromEntries(
-    entries.map(([name, item]) => [name, themed(item, palette, scale, [name, key])]),
-  );
-}
-
-/**
- * @param {LegendEntry} entry
- * @param {Palette} palette
- */
-function legendItem(entry, palette) {
-  const swatch = element("canvas", { width: "40", height: "28", "aria-hidden": "true" });
-  const context = /** @type {CanvasRenderingContext2D} */ (swatch.getContext("2d"));
-  context.scale(2, 2);
-  let colour = palette[entry.colour];
-  if (Array.isArray(colour)) {
-    const stops = colour;
-    colour = context.createLinearGradient(18, 0, 4, 0);
-    for (const [at, stop] of stops) colour.addColorStop(at, stop);
-  }
-  if (entry.symbol === "line") {
-    context.strokeStyle = colour;
-    context.lineWidth = entry.size ?? 2;
-    context.setLineDash(DASHES[entry.dash ?? ""] ?? []);
-    context.moveTo(0, 7);
-    context.lineTo(18, 7);
-    context.stroke();
-  } else {
-    drawSymbol(
-      context,
-      entry.symbol,
-      12,
-      7,
-      entry.symbol === "cross" ? 7 : (entry.size ?? 10),
-      colour,
-    );
-  }
-  return element("span", {}, swatch, entry.name);
-}
-
 export class ChartView {
-  /** @param {Host} host */
-  constructor(host) {
+  /**
+   * @param {Host} host
+   * @param {ChartSpec} spec
+   * @param {Look} look
+   */
+  constructor(host, spec, look) {
     this.host = host;
+    this.spec = spec;
+    this.look = look;
     this.title = element("strong");
     this.legend = element("span", { class: "al-legend" });
-    /** @type {any} */
-    this.plot = element("div", { class: "al-plot", "aria-hidden": "true" });
+    this.caption = element("figcaption", {}, this.title, this.legend);
+    this.backdrop = element("canvas", { class: "al-backdrop", "aria-hidden": "true" });
+    this.plot = new Plot(host.plotly);
     this.canvas = element("canvas", { class: "al-marks", "aria-hidden": "true" });
-    this.backdrop = element("canvas", { class: "al-marks", "aria-hidden": "true" });
-    this.heat = (/** @type {number} */ _) => "";
-    this.stage = element("div", { class: "al-stage" }, this.backdrop, this.plot, this.canvas);
-    this.root = element(
-      "figure",
-      {},
-      element("figcaption", {}, this.title, this.legend),
-      this.stage,
-    );
-    this.stage.addEventListener("click", (event) => this.#clicked(event));
-    this.spec = /** @type {ChartSpec | null} */ (null);
+    this.probe = element("span", { class: "al-probe", "aria-hidden": "true" });
+    this.stage = element("div", { class: "al-stage" });
+    this.stage.append(this.backdrop, this.plot.root, this.canvas, this.probe);
+    this.root = element("figure", {}, this.caption, this.stage);
+    const redraw = () => {
+      this.layOut(...this.size);
+      this.draw(this.now);
+    };
+    this.turning = new Turning(this.stage, redraw, (solid) => host.switchView?.(solid));
+    this.surface = /** @type {Surface | null} */ (null);
     this.pen = /** @type {Pen | null} */ (null);
-    this.palette = /** @type {Palette} */ ({});
-    this.scale = 1;
-    this.plotting = Promise.resolve();
-    this.drawn = { legend: "", looks: "", contents: 0, path: "" };
+    this.now = /** @type {Timeline | null} */ (null);
+    /** @type {[number, number]} */
+    this.size = [0, 0];
+    this.drawn = { legend: "", spec: /** @type {ChartSpec | null} */ (null), view: "" };
+
+    // Plotly sends a click of its own after a tap's, so only one counts for each press.
+    this.pressed = false;
+    this.stage.addEventListener("pointerdown", ({ target }) => {
+      this.pressed = !this.turning.solid && !this.turning.root.contains(/** @type {Node} */ (target));
+    });
+    this.stage.addEventListener("click", (event) => this.#clicked(event));
+    this.stage.onmousemove = (event) => setText(this.probe, this.#groundAt(event));
+    this.stage.onmouseleave = () => setText(this.probe, "");
   }
 
   /**
    * @param {ChartSpec} spec
-   * @param {Palette} palette
-   * @param {number} scale
-   * @param {Pen["heat"]} heat
+   * @param {Look} look
    */
-  show(spec, palette, scale, heat) {
-    Object.assign(this, { spec, palette, scale, heat });
+  show(spec, look) {
+    Object.assign(this, { spec, look });
     this.root.style.setProperty("--area", spec.id);
     this.root.dataset.chart = spec.id;
     this.stage.classList.toggle("al-clickable", Boolean(spec.onClick && this.host.click));
+    this.turning.offer(spec.solid);
     setText(this.title, spec.title);
-    const legend = JSON.stringify([spec.legend, palette.paper]);
+    const legend = JSON.stringify([spec.legend, look.palette.paper]);
     if (legend !== this.drawn.legend) {
-      this.legend.replaceChildren(...spec.legend.map((entry) => legendItem(entry, palette)));
+      this.legend.replaceChildren(...spec.legend.map((entry) => legendItem(entry, look.palette)));
       this.drawn.legend = legend;
     }
   }
 
-  paint() {
-    if (!this.pen || !this.spec) return;
-    const context = /** @type {CanvasRenderingContext2D} */ (this.backdrop.getContext("2d"));
-    const pen = { ...this.pen, context };
-    Object.assign(this.backdrop, { width: this.canvas.width, height: this.canvas.height });
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.rect(pen.left, pen.top, pen.width, pen.height);
-    context.clip();
-    for (const layer of this.spec.painted) {
-      context.save();
-      context.globalAlpha = layer.opacity ?? 1;
-      LAYER_PAINTERS[layer.kind](pen, layer);
-      context.restore();
-    }
+  get #relief() {
+    return this.spec.painted.find((layer) => layer.kind === "Relief");
   }
 
   /**
-   * Has Plotly draw the figure, unless it and its size are as they were.
+   * Draws everything that stands still, unless it is as it was.
    * @param {number} width
    * @param {number} height
    */
-  plotAt(width, height) {
-    const { spec, palette, scale } = this;
-    if (!spec || width < 40 || height < 20) return;
-    const looks = [spec.looks, palette.paper, scale, width, height].join();
-    const sameLooks = looks === this.drawn.looks;
-    if (sameLooks && spec.contents === this.drawn.contents) return;
-    Object.assign(this.drawn, { looks, contents: spec.contents, path: "" });
-    const { plotly } = this.host;
-    if (sameLooks && spec.figure.data.every((trace) => !trace.type && !trace.text)) {
-      // Only the lines have moved. This way Plotly leaves the axes alone, and is far quicker.
-      const data = spec.figure.data.map(({ x, y }) => ({ x, y }));
-      const atOnce = { duration: 0, redraw: false };
-      const options = { mode: "immediate", frame: atOnce, transition: atOnce };
-      this.plotting = plotly.animate(this.plot, { data }, options).catch(() => {}); // if overtaken
-      return;
+  layOut(width, height) {
+    const { spec, look, turning } = this;
+    const { solid, camera } = turning;
+    const view = JSON.stringify([width, height, look.palette.paper, look.scale, solid, camera]);
+    if (width < 40 || height < 20 || (spec === this.drawn.spec && view === this.drawn.view)) return;
+    Object.assign(this.drawn, { spec, view });
+    this.size = [width, height];
+    const area = solid ? { left: 0, top: 0, width, height } : plotArea(spec, width, height, look.scale);
+    for (const [side, pixels] of Object.entries(area))
+      this.stage.style.setProperty(`--plot-${side}`, `${pixels}px`);
+    this.plot.root.hidden = solid;
+    let pen = newPen(freshContext(this.backdrop, width, height), spec, area, look);
+    const relief = this.#relief;
+    if (solid && relief) {
+      const same = this.surface?.fingerprint === relief.fingerprint;
+      this.surface = (same && this.surface) || new Surface(relief);
+      this.surface.paint(pen, camera, spec);
+      pen = this.surface.lift(pen, camera);
+    } else this.plot.show(spec, look, area, width, height);
+    pen.context.beginPath();
+    pen.context.rect(area.left, area.top, area.width, area.height);
+    pen.context.clip();
+    for (const layer of spec.painted.filter((layer) => !solid || layer !== relief)) {
+      pen.context.save();
+      pen.context.globalAlpha = layer.opacity ?? 1;
+      painterFor(LAYER_PAINTERS, layer)(pen, layer);
+      pen.context.restore();
     }
-    const { data, layout } = themed(spec.figure, palette, scale);
-    layout.font.size = 12 * scale;
-    for (const axis of [layout.xaxis, layout.yaxis])
-      if (axis) axis.title.font = { size: 12 * scale };
-    if (layout.yaxis?.scaleanchor) hugSquare(layout, width, height);
-    if (layout.xaxis) spaceTicks(layout, width, height, scale);
-    const config = { displayModeBar: false, doubleClick: false, showTips: false };
-    this.plotting = plotly.react(this.plot, data, { ...layout, width, height }, config);
-    this.pen = layout.scene ? null : this.#newPen(width, height);
-    this.canvas.hidden = !this.pen;
-  }
-
-  /**
-   * @param {number} width
-   * @param {number} height
-   * @returns {Pen}
-   */
-  #newPen(width, height) {
-    const { xaxis, yaxis } = this.plot._fullLayout;
-    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    this.canvas.width = width * devicePixelRatio;
-    this.canvas.height = height * devicePixelRatio;
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.lineJoin = "round";
-    return {
-      context,
-      x: toPixel(xaxis, xaxis._offset, xaxis._length),
-      y: toPixel(yaxis, yaxis._offset + yaxis._length, -yaxis._length),
-      left: xaxis._offset,
-      top: yaxis._offset,
-      width: xaxis._length,
-      height: yaxis._length,
-      scale: this.scale,
-      palette: this.palette,
-      heat: (temperature) => this.heat(temperature),
-    };
+    this.pen = { ...pen, context: freshContext(this.canvas, width, height) };
   }
 
   /** @param {Timeline | null} now */
   draw(now) {
     const { pen, spec } = this;
-    pen?.context.clearRect(
-      0,
-      0,
-      this.canvas.width / devicePixelRatio,
-      this.canvas.height / devicePixelRatio,
-    );
-    if (!spec || !now) return;
-    if (!pen) return this.#drawOnSurface(spec.marks[0], now);
-    if (spec.reveal) drawCurtain(pen, spec.reveal, now);
+    this.now = now;
+    pen?.context.clearRect(0, 0, ...this.size);
+    if (!pen || !now) return;
+    if (spec.reveal) drawCurtain(pen, spec, now);
     for (const mark of spec.marks) {
       pen.context.save();
-      PAINTERS[mark.kind](pen, mark, now);
+      painterFor(MARK_PAINTERS, mark)(pen, mark, now);
       pen.context.restore();
     }
   }
 
   /**
-   * In 3-D the path has to be part of Plotly's own scene.
-   * @param {Item} trail
-   * @param {Timeline} now
+   * How far across and up the chart the pointer is, from 0 to 1, or null if it is outside.
+   * @param {MouseEvent} event
    */
-  #drawOnSurface(trail, now) {
-    // An update would also interrupt the user while they turn it.
-    if (!trail?.z || !this.drawn.looks || this.stage.matches(":active")) return;
-    const wanted = [now.table.step[now.stateRow], now.value(trail.x)].join();
-    if (wanted === this.drawn.path) return;
-    this.drawn.path = wanted;
-    const first = Math.max(0, now.stateRow - trail.length);
-    const [x, y, z] = [trail.x, trail.y, trail.z].map((name) =>
-      Array.prototype.slice.call(now.table[name], first, now.stateRow + 1),
-    );
-    const sizes = x.map((_, i) => (i === x.length - 1 ? 18 : 0));
-    // Keep the view that the user has turned to, or the update would snap it back.
-    const camera = this.plot._fullLayout.scene._scene?.getCamera();
-    if (camera) this.plot.layout.scene.camera = camera;
-    this.host.plotly.restyle(this.plot, { x: [x], y: [y], z: [z], "marker.size": [sizes] }, [1]);
+  #sharesAt({ clientX, clientY }) {
+    const { pen } = this;
+    if (!pen || this.turning.solid) return null;
+    const { left, top } = this.stage.getBoundingClientRect();
+    const shares = [(clientX - left - pen.left) / pen.width, 1 - (clientY - top - pen.top) / pen.height];
+    return shares.every((share) => share >= 0 && share <= 1) ? shares : null;
+  }
+
+  /** @param {MouseEvent} event */
+  #groundAt(event) {
+    const [relief, shares] = [this.#relief, this.#sharesAt(event)];
+    if (!relief || !shares) return "";
+    const [right, top] = [relief.columns - 1, relief.shades.length / relief.columns - 1];
+    const [column, row] = [Math.round(shares[0] * right), Math.round(shares[1] * top)];
+    const level = relief.shades[(top - row) * relief.columns + column];
+    if (level <= 1 || level === 65535) return ""; // undefined, or beyond the ends of the scale
+    const { xaxis, yaxis } = this.spec.figure.layout;
+    const [x, y] = [valueAlong(xaxis, column / right), valueAlong(yaxis, row / top)];
+    const value = atShade(relief.values, (level - 1) / 65534);
+    return `about ${numberText(value)} at (${numberText(x)}, ${numberText(y)})`;
   }
 
   /** @param {MouseEvent} event */
   #clicked(event) {
-    const { pen, spec } = this;
-    if (!pen || !spec?.onClick) return;
-    const box = this.stage.getBoundingClientRect();
-    const [x, y] = [event.clientX - box.left - pen.left, event.clientY - box.top - pen.top];
-    if (x < 0 || y < 0 || x > pen.width || y > pen.height) return;
-    const { xaxis, yaxis } = this.plot._fullLayout;
-    const [xValue, yValue] = [xaxis.p2d(x), yaxis.p2d(y)];
-    this.host.click?.(
-      spec.id,
-      xValue,
-      yValue,
-      xaxis.p2d(x + 1) - xValue,
-      yaxis.p2d(y - 1) - yValue,
-    );
+    const { pen, spec, pressed } = this;
+    const shares = this.#sharesAt(event);
+    this.pressed = false;
+    if (!pressed || !pen || !shares || !spec.onClick) return;
+    const { xaxis, yaxis } = spec.figure.layout;
+    const [x, y] = [valueAlong(xaxis, shares[0]), valueAlong(yaxis, shares[1])];
+    const perPixelX = valueAlong(xaxis, shares[0] + 1 / pen.width) - x;
+    const perPixelY = valueAlong(yaxis, shares[1] + 1 / pen.height) - y;
+    this.host.click?.(spec.id, x, y, perPixelX, perPixelY);
   }
 
   destroy() {
-    this.plotting.finally(() => this.host.plotly.purge(this.plot));
+    this.plot.destroy();
     this.root.remove();
   }
-}
-
-/**
- * Plotly packs tick labels too tightly on a small chart.
- * @param {any} layout
- * @param {number} width
- * @param {number} height
- * @param {number} scale
- */
-function spaceTicks({ margin, xaxis, yaxis }, width, height, scale) {
-  xaxis.nticks = Math.min(Math.floor(width / (62 * scale)) + 1, 9);
-  const rows = Math.floor((height - margin.t - margin.b) / (15 * scale));
-  if (rows < 5) yaxis.nticks = Math.max(rows + 1, 3);
-  if (!xaxis.ticktext) return;
-  const widest = Math.max(...xaxis.ticktext.map((/** @type {string} */ text) => text.length));
-  const needed = xaxis.ticktext.length * (6 * widest + 4) * scale;
-  const stride = Math.ceil(needed / (width - margin.l - margin.r));
-  const kept = (/** @type {unknown} */ _, /** @type {number} */ place) => place % stride === 0;
-  xaxis.tickvals = xaxis.tickvals.filter(kept);
-  xaxis.ticktext = xaxis.ticktext.filter(kept);
-}
-
-/**
- * Gives a square chart's spare width to its margins, so that its colour key stays beside it.
- * @param {any} layout
- * @param {number} width
- * @param {number} height
- */
-function hugSquare({ margin, xaxis, yaxis }, width, height) {
-  const aspect = (xaxis.range[1] - xaxis.range[0]) / (yaxis.range[1] - yaxis.range[0]);
-  const spare = width - margin.l - margin.r - aspect * (height - margin.t - margin.b);
-  margin.l += Math.max(spare / 2, 0);
-  margin.r += Math.max(spare / 2, 0);
-}
-
-/**
- * Plotly's own conversion checks its input, which is too slow for thousands of points a frame.
- * @param {any} axis
- * @param {number} origin
- * @param {number} length
- * @returns {(value: number) => number}
- */
-function toPixel(axis, origin, length) {
-  const [low, high] = axis.range;
-  const slope = length / (high - low);
-  if (axis.type === "log") return (value) => origin + slope * (Math.log10(value) - low);
-  return (value) => origin + slope * (value - low);
 }

@@ -1,6 +1,9 @@
 // The palette's colour scales, and the colour of a temperature.
 
-export const LEVELS = 64;
+const LEVELS = 64;
+
+/** @param {number[]} rgb */
+const hexOf = (rgb) => `#${rgb.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 
 /** @param {string} hex */
 export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -27,7 +30,7 @@ export function ramp(stops, count) {
  * @returns {(temperature: number) => string}
  */
 export function heatColours(palette, { cold, hot }) {
-  const colours = ramp(palette.heat, LEVELS).map((rgb) => `rgb(${rgb})`);
+  const colours = ramp(palette.heat, LEVELS).map(hexOf);
   const perLog = (LEVELS - 1) / Math.log(hot / cold);
   return (temperature) =>
     colours[Math.min(Math.max(Math.round(perLog * Math.log(temperature / cold)) || 0, 0), LEVELS - 1)];

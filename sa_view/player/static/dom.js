@@ -50,3 +50,22 @@ export function distinctTexts(a, b, digits) {
   while (a !== b && digits < 10 && numberText(a, digits) === numberText(b, digits)) digits++;
   return [numberText(a, digits), numberText(b, digits)];
 }
+
+/**
+ * Copies text, and says so on the button that was pressed.
+ * @param {string} text
+ * @param {HTMLButtonElement} button
+ */
+export function copyText(text, button) {
+  // The newer clipboard call needs https, and a laptop serving the room has none.
+  const supply = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", supply, { once: true });
+  document.execCommand("copy");
+  const label = (button.dataset.label ??= button.textContent ?? "");
+  button.style.minWidth = `${button.offsetWidth}px`;
+  setText(button, "Copied");
+  setTimeout(() => setText(button, label), 1500);
+}

@@ -1,5 +1,6 @@
 // The still layers of scene.py that Plotly has no trace for, painted on a canvas under it.
 
+import { Relief } from "./relief.js";
 import { DASHES, drawSymbol } from "./symbols.js";
 
 /** @typedef {(pen: Pen, layer: Item) => void} LayerPainter */
@@ -73,8 +74,8 @@ function Bars(pen, layer) {
 /** @type {LayerPainter} */
 function Points(pen, layer) {
   for (let i = 0; i < layer.x.length; i++) {
-    const [x, y, size] = [pen.x(layer.x[i]), pen.y(layer.y[i]), layer.size * pen.scale];
-    drawSymbol(pen.context, layer.symbol, x, y, size, colourAt(pen, layer, i));
+    const [x, y] = pen.at(layer.x[i], layer.y[i]);
+    drawSymbol(pen.context, layer.symbol, x, y, layer.size * pen.scale, colourAt(pen, layer, i));
   }
 }
 
@@ -114,4 +115,4 @@ function Arrows(pen, layer) {
 }
 
 /** @type {Record<string, LayerPainter>} */
-export const LAYER_PAINTERS = { Line, Band, Bars, Points, Arrows };
+export const LAYER_PAINTERS = { Relief, Line, Band, Bars, Points, Arrows };

@@ -17,7 +17,7 @@ function cells(labels) {
  * @param {DecisionWords} words
  */
 function describe(now, words) {
-  const at = (/** @type {string} */ name) => now.table[name][now.row];
+  const at = (/** @type {string} */ name) => (now.exact ? now.table[name][now.row] : NaN);
   const [before, change] = [at("previous_energy"), at("rise")];
   const proposed = before + change;
   const possible = Number.isFinite(change);
@@ -59,12 +59,16 @@ export class DecisionPanel {
       "drawn u",
     ]);
     this.verdict = element("p", { class: "al-verdict" });
-    this.root = element("div", { class: "al-panel", role: "group", "aria-label": "Decision" });
+    this.root = element("div", { class: "al-panel al-decision", role: "group", "aria-label": "Decision" });
     this.root.append(this.cells.list, this.verdict);
   }
 
   /** @param {Timeline} now */
   update(now) {
+    if (!now.exact) {
+      for (const cell of this.cells.values) setText(cell, "…");
+      return setText(this.verdict, "Fetching this step’s numbers.");
+    }
     const step = describe(now, this.words);
     const started = now.step > 0;
     const known = (/** @type {number} */ beat) => started && (now.decided || now.beat >= beat);
@@ -133,7 +137,7 @@ export class CodePanel {
     if (now.table.hastings_ratio) setText(this.lines[2].children[0], HASTINGS_LINE);
     setText(this.heading, `T = ${step.temperature}`);
     values.forEach((value, line) => {
-      setText(this.values[line], now.step > 0 && line <= now.beat ? value : "");
+      setText(this.values[line], now.exact && now.step > 0 && line <= now.beat ? value : "");
       const lit = now.stepping && now.step > 0 && line === now.beat;
       this.lines[line].setAttribute("aria-current", lit ? "step" : "false");
     });

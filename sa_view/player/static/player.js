@@ -3,11 +3,15 @@
 import { ChartView } from "./chart.js";
 import { heatColours } from "./colours.js";
 import { element, setText } from "./dom.js";
+import { listenForKeys } from "./keys.js";
+import { outcomeCard } from "./outcome.js";
 import { CodePanel, DecisionPanel, ReadoutPanel } from "./panels.js";
+import { clamp } from "./pen.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
-const LARGE = 1.45;
+const WORDS = "words"; // as in scene.py
+const NARROW = 620; // pixels
 const TEXT_EVERY = 80; // milliseconds
 
 export class Player {
@@ -22,7 +26,9 @@ export class Player {
     this.charts = /** @type {Map<string, ChartView>} */ (new Map());
     this.panels = /** @type {(DecisionPanel | CodePanel | ReadoutPanel)[]} */ ([]);
     this.playing = false;
-    this.large = false;
+    this.display = /** @type {Display} */ ({ dark: false, large: false });
+    /** Whether the rest of the run shows faintly, as it does once a setting has been changed. */
+    this.foresight = false;
     this.lastTick = 0;
     this.lastText = 0;
     this.request = 0;
@@ -32,27 +38,24 @@ export class Player {
     this.facts = element("p", { class: "al-facts" });
     this.grid = element("div", { class: "al-grid" });
     this.panelRow = element("div", { class: "al-panels" });
-    this.status = element("p", { class: "al-status", tabindex: "0" });
+    this.status = element("div", { class: "al-status", tabindex: "0" });
+    this.shownStatus = "";
+    this.words = element("div", { class: "al-words" }, this.panelRow, this.status);
     this.summary = element("p", { class: "al-unseen" });
     this.spoken = element("p", { class: "al-unseen", "aria-live": "polite" });
     this.root = element("div", { class: "al-player" });
-    this.root.append(
-      this.summary,
-      this.facts,
-      this.grid,
-      this.transport.root,
-      this.panelRow,
-      this.status,
-      this.spoken,
-    );
+    this.root.append(this.summary, this.facts, this.grid, this.transport.root, this.spoken);
     parent.append(this.root);
 
     this.listening = new AbortController();
     const { signal } = this.listening;
-    const pressed = (/** @type {KeyboardEvent} */ event) =>
-      this.timeline && this.transport.pressed(event, this.large);
-    window.addEventListener("keydown", pressed, { signal, capture: true });
-    window.addEventListener("resize", () => this.fit(), { signal });
+    const act = (/** @type {string} */ action) => {
+      if (this.timeline) this.transport.actions[action]();
+      return Boolean(this.timeline);
+    };
+    listenForKeys(act, () => this.display.large, signal);
+    const resized = () => this.scene && this.show(this.scene, this.display);
+    window.addEventListener("resize", resized, { signal });
     this.resizing = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
     this.resizing.observe(this.grid);
   }
@@ -64,47 +67,62 @@ export class Player {
   show(scene, display) {
     const before = { scene: this.scene, timeline: this.timeline };
     this.scene = scene;
-    this.large = display.large;
-    const palette = scene.palettes[display.dark ? "dark" : "light"];
-    this.#arrange(scene, palette);
+    this.display = display;
     if (scene !== before.scene) {
+      const earlier = before.scene?.story === scene.story ? before.timeline : null;
+      const onlyTurned = before.scene?.charts[0].solid !== scene.charts[0].solid;
+      this.foresight = Boolean(earlier && !display.suspense && (this.foresight || !onlyTurned));
       this.timeline = scene.frames.step ? new Timeline(scene, this.host.fetchWindow) : null;
       this.#choosePanels(scene);
-      this.#takePlace(before.scene?.story === scene.story ? before.timeline : null, display.step);
+      this.#takePlace(earlier);
     }
+    this.#arrange(scene);
     this.root.classList.toggle("al-still", !this.timeline);
     this.fit();
     // How many it has drawn, for whatever is waiting on a new picture.
     if (scene !== before.scene) this.root.dataset.scenes = String(++this.scenesDrawn);
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {Palette} palette
-   */
-  #arrange(scene, palette) {
-    for (const role of ["paper", "ink", "muted", "rule", "walker", "accepted", "rejected"]) {
+  /** @param {Scene} scene */
+  #arrange(scene) {
+    const { dark, large } = this.display;
+    const palette = scene.palettes[dark ? "dark" : "light"];
+    for (const role of ["paper", "ink", "muted", "rule", "grid", "walker", "accepted", "rejected"]) {
       this.root.style.setProperty(`--al-${role}`, palette[role]);
     }
-    this.root.classList.toggle("al-large", this.large);
+    // Text grows with the window, and more so for the back of a room.
+    const roominess = Math.min(innerWidth / 1366, innerHeight / 768);
+    const scale = large ? clamp(1.3 * roominess, 1.1, 1.7) : clamp(0.85 * roominess, 1, 1.3);
+    const look = { palette, scale, heat: heatColours(palette, scene.heat), foresight: this.foresight };
+    this.root.style.setProperty("--scale", String(scale));
+    this.root.classList.toggle("al-large", large);
     this.grid.style.setProperty("--areas", scene.grid.map((row) => `"${row}"`).join(" "));
+    this.grid.style.gridTemplateRows = scene.heights.map((share) => `minmax(0, ${share}fr)`).join(" ");
     for (const [id, chart] of this.charts) {
       if (scene.charts.some((spec) => spec.id === id)) continue;
       chart.destroy();
       this.charts.delete(id);
     }
     // On a phone, charts without axes go two to a row.
-    const bare = scene.charts.filter(({ figure }) => figure.layout.xaxis?.visible === false);
+    const bare = scene.charts.filter(({ figure }) => !figure.layout.xaxis.visible && !figure.layout.yaxis.visible);
     scene.charts.forEach((spec, place) => {
-      const chart = this.charts.get(spec.id) ?? new ChartView(this.host);
+      const chart = this.charts.get(spec.id) ?? new ChartView(this.host, spec, look);
       this.charts.set(spec.id, chart);
       if (this.grid.children[place] !== chart.root)
         this.grid.insertBefore(chart.root, this.grid.children[place] ?? null);
       const tall = scene.grid.filter((row) => row.split(" ").includes(spec.id)).length > 1;
       chart.root.classList.toggle("al-tall", tall || scene.grid.length === 1);
       chart.root.classList.toggle("al-small", bare.length > 1 && bare.includes(spec));
-      chart.show(spec, palette, this.large ? LARGE : 1, heatColours(palette, scene.heat));
+      chart.root.classList.toggle("al-strip", spec.figure.layout.xaxis.visible === false && !bare.includes(spec));
+      chart.show(spec, look);
     });
+    // Words that have a cell of their own leave the first chart the whole height.
+    const beside = scene.grid.some((row) => row.split(" ").includes(WORDS));
+    this.root.classList.toggle("al-beside", beside);
+    const wordsHome = beside ? this.grid : this.root;
+    if (this.words.parentElement !== wordsHome) wordsHome.append(this.words);
+    if (beside) this.charts.get(scene.charts[1].id)?.caption.append(this.facts);
+    else this.grid.before(this.facts);
     setText(this.facts, scene.facts);
     setText(this.summary, scene.summary);
   }
@@ -122,17 +140,20 @@ export class Player {
   /**
    * A changed setting keeps the place, so that its effect can be compared.
    * @param {Timeline | null} before
-   * @param {Display["step"]} linkedStep
    */
-  #takePlace(before, linkedStep) {
-    const now = this.timeline;
-    if (!now) this.playing = false;
-    else if (before && (this.playing || before.atEnd)) now.seek(before.progress);
-    else if (before)
+  #takePlace(before) {
+    const { timeline: now, display } = this;
+    const wasPlaying = this.playing;
+    this.playing = false;
+    if (!now) return;
+    if (before && (wasPlaying || before.atEnd)) {
+      now.seek(before.progress);
+      this.playing = wasPlaying;
+    } else if (before)
       now.goTo(before.awaited?.step ?? before.step, Math.min(before.beat, now.lastBeat));
-    else if (typeof linkedStep === "number") this.inspect(() => now.goTo(linkedStep));
-    else if (matchMedia("(prefers-reduced-motion: reduce)").matches)
-      this.inspect(() => now.seek(1));
+    else if (typeof display.step === "number")
+      now.goTo(display.step, display.undecided ? 0 : now.lastBeat);
+    else if (matchMedia("(prefers-reduced-motion: reduce)").matches) now.seek(1);
     else this.play();
   }
 
@@ -148,15 +169,28 @@ export class Player {
     let top = this.root.getBoundingClientRect().top;
     for (let node = this.root.parentElement; node; node = node.parentElement) top += node.scrollTop;
     const wanted =
-      this.scene.height * (this.large ? 1.3 : 1) || Math.max(innerHeight - top - 10, 480);
+      this.scene.height * (this.display.large ? 1.3 : 1) || Math.max(innerHeight - top - 10, 480);
     this.root.style.setProperty("--height", `${Math.floor(wanted)}px`);
-    this.root.classList.toggle("al-narrow", this.root.clientWidth < 620);
+    this.root.classList.toggle("al-narrow", this.root.clientWidth < NARROW);
     this.#updateText();
-    const charts = [...this.charts.values()];
+    const charts = this.scene.charts.flatMap(({ id }) => this.charts.get(id) ?? []);
+    const beside = this.root.classList.contains("al-beside");
+    this.grid.style.gridTemplateColumns = beside ? `${this.#leadWidth(charts[0])}px` : "";
     const sizes = charts.map(({ stage }) => [stage.clientWidth, stage.clientHeight]);
-    charts.forEach((chart, i) => chart.plotAt(sizes[i][0], sizes[i][1]));
-    for (const chart of charts) chart.paint();
+    charts.forEach((chart, i) => chart.layOut(sizes[i][0], sizes[i][1]));
     this.draw();
+  }
+
+  /**
+   * As wide as lets the first chart use its whole height, if that leaves room for the others.
+   * @param {ChartView} lead
+   */
+  #leadWidth({ spec, look, root }) {
+    const { l, r, t, b } = spec.figure.layout.margin;
+    const height = root.clientHeight - (t + b + 19) * look.scale;
+    const wanted = spec.aspect ? spec.aspect * height + (l + r) * look.scale : Infinity;
+    const all = this.grid.clientWidth;
+    return Math.round(clamp(wanted, 0.45 * all, Math.max(Math.min(0.58 * all, all - 400 * look.scale), 0.45 * all)));
   }
 
   draw(withText = true) {
@@ -170,14 +204,26 @@ export class Player {
     const ended = !now || now.atEnd;
     const clicks =
       this.host.click && !(now && ended) ? scene.charts.map((chart) => chart.onClick) : [];
-    setText(this.status, [(ended && scene.ending) || scene.hint, ...clicks].join(" ").trim());
-    this.status.classList.toggle("al-ended", ended && Boolean(scene.ending));
+    const text = [(ended && scene.ending) || scene.hint, ...clicks].join(" ").trim();
+    const outcome = ended ? scene.outcome : null;
+    const captions = now && !ended ? scene.captions.filter(([from]) => from <= now.time) : [];
+    const caption = captions.slice(-1).map(([, words]) => words);
+    const status = JSON.stringify([text, outcome, caption]);
+    if (status !== this.shownStatus) {
+      const headline = caption.map((words) => element("strong", { class: "al-caption" }, words));
+      this.status.replaceChildren(...headline, outcome ? outcomeCard(outcome, scene.ending) : text);
+    }
+    this.shownStatus = status;
+    this.status.classList.toggle("al-ended", ended && Boolean(outcome || scene.ending));
+    // Numbers that change with every frame cannot be read, so they wait for a pause.
+    this.root.classList.toggle("al-deciding", Boolean(now?.stepping && scene.decision && !ended));
     if (!now) return;
     this.transport.update(now);
     for (const panel of this.panels) panel.update(now);
     if (this.playing) return; // a screen reader cannot keep up, and should not try
     const verdict = this.root.querySelector(".al-verdict")?.textContent ?? "";
-    setText(this.spoken, `Step ${now.step}. ${verdict} ${ended ? scene.ending : ""}`);
+    const result = outcome ? `${outcome.headline}. ${outcome.detail}` : scene.ending;
+    setText(this.spoken, `Step ${now.step}. ${ended ? result : verdict}`);
   }
 
   play() {
@@ -205,7 +251,7 @@ export class Player {
   }
 
   pause() {
-    this.inspect(() => {});
+    this.inspect((now) => now.stay());
   }
 
   restart() {

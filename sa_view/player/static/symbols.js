@@ -52,7 +52,7 @@ export function drawSymbol(context, symbol, x, y, size, colour, halo) {
     }
   }
   const open = ["cross", "ring", "target"].includes(symbol);
-  const lineWidth = Math.max(1.3, size / 8);
+  const lineWidth = Math.min(Math.max(1.1, size / 8), 1.8);
   if (halo) {
     context.strokeStyle = halo;
     context.lineWidth = open ? lineWidth + 2.5 : 3;

@@ -15,6 +15,16 @@ function rowAt(rising, value) {
   return low;
 }
 
+/**
+ * The row of a step, if the table also has the step before it, and otherwise −1.
+ * @param {Table} table
+ * @param {number} step
+ */
+function rowHolding(table, step) {
+  const row = rowAt(table.step, step);
+  return table.step[row] === step && (step === 0 || table.step[row - 1] === step - 1) ? row : -1;
+}
+
 export class Timeline {
   /**
    * @param {Scene} scene
@@ -25,6 +35,7 @@ export class Timeline {
     /** Every step near one that was asked for, in a run whose frames are thinned. */
     this.window = /** @type {Table | null} */ (null);
     this.fetchWindow = scene.decision ? fetchWindow : undefined;
+    this.rough = scene.rough;
     this.awaited = /** @type {{step: number, beat: number} | null} */ (null);
     // A step is the proposal, then the verdict. Beside the code, it is a beat for each line.
     this.lastBeat = scene.decision ? (scene.decision.code ? 4 : 1) : 0;
@@ -75,6 +86,16 @@ export class Timeline {
     return this.decided ? this.row : this.row - 1;
   }
 
+  /** The last of the frames that is not later than the state on show. */
+  get frameRow() {
+    return rowAt(this.frames.step, this.table.step[this.stateRow]);
+  }
+
+  /** Whether this step's numbers are good enough to print, and not only to draw. */
+  get exact() {
+    return !this.rough || this.table !== this.frames;
+  }
+
   /**
    * A column's value in the state on show. A window may lack it; then the frames have it.
    * @param {string} name
@@ -120,7 +141,9 @@ export class Timeline {
     this.time = table.time[this.row];
     this.beat = this.followsOn ? beat : this.lastBeat;
     this.stepping = true;
-    this.awaited = null;
+    const alreadyAsked = this.awaited?.step === this.step;
+    this.awaited = this.exact ? null : { step: this.step, beat: this.beat };
+    if (this.awaited && !alreadyAsked) this.fetchWindow?.(this.step);
   }
 
   /**
@@ -131,10 +154,8 @@ export class Timeline {
   goTo(wanted, beat = this.lastBeat) {
     const step = Math.min(Math.max(Math.round(wanted), 0), this.lastStep);
     for (const table of this.window ? [this.window, this.frames] : [this.frames]) {
-      const row = rowAt(table.step, step);
-      if (table.step[row] === step && (step === 0 || table.step[row - 1] === step - 1)) {
-        return this.#land(table, row, beat);
-      }
+      const row = rowHolding(table, step);
+      if (row >= 0) return this.#land(table, row, beat);
     }
     const alreadyAsked = this.awaited?.step === step;
     if (Math.abs(step - this.step) > 1) {
@@ -150,11 +171,13 @@ export class Timeline {
   receive(window) {
     this.window = window;
     const { awaited } = this;
-    const holds =
-      awaited &&
-      awaited.step > window.step[0] &&
-      awaited.step <= window.step[window.step.length - 1];
-    if (holds) this.goTo(awaited.step, awaited.beat);
+    if (awaited && rowHolding(window, awaited.step) >= 0)
+      this.goTo(awaited.step, this.exact ? awaited.beat : this.beat);
+  }
+
+  /** Stops on the step on show, to look at its decision. */
+  stay() {
+    if (!this.stepping && this.lastBeat && !this.atEnd) this.#land(this.table, this.row, this.beat);
   }
 
   forward() {

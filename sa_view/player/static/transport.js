@@ -1,6 +1,6 @@
-// The buttons, the scrubber and the keys.
+// The buttons and the scrubber.
 
-import { countText, element, setText } from "./dom.js";
+import { copyText, countText, element, setText } from "./dom.js";
 
 /** @typedef {import("./player.js").Player} Player */
 
@@ -37,10 +37,7 @@ function button(face, label, key, action) {
     { type: "button", "aria-label": label, title: key ? `${label} (${key})` : label },
     face,
   );
-  node.onclick = (event) => {
-    action();
-    if (event.detail) node.blur(); // after a mouse click, Space should still play and pause
-  };
+  node.onclick = action;
   return node;
 }
 
@@ -50,6 +47,7 @@ export class Transport {
     this.player = player;
     const move = (/** @type {"forward" | "back" | "nextEpoch"} */ how) => () =>
       player.inspect((now) => now[how]());
+    /** @type {Record<string, () => void>} */
     this.actions = {
       toggle: () => (player.playing ? player.pause() : player.play()),
       forward: move("forward"),
@@ -73,6 +71,7 @@ export class Transport {
       const progress = this.scrubber.valueAsNumber / 1000;
       player.inspect((now) => now.seek(progress));
     };
+    this.scrubber.onchange = () => player.pause();
     this.stepBox = element("input", {
       type: "text",
       inputmode: "numeric",
@@ -88,6 +87,9 @@ export class Transport {
       this.shownStep = -1;
       player.inspect((now) => Number.isFinite(step) && now.goTo(step));
     };
+    this.stepBox.onkeydown = ({ key }) => {
+      if (key === "Enter") this.stepBox.blur(); // so that the arrows step on from there
+    };
     this.total = element("span");
     const speeds = SPEEDS.map(
       (speed) => new Option(speed < 1 ? `1/${1 / speed}×` : `${speed}×`, String(speed)),
@@ -95,14 +97,6 @@ export class Transport {
     this.speed = element("select", { "aria-label": "Speed", title: "Speed (+ and −)" }, ...speeds);
     this.speed.value = "1";
 
-    this.linkBox = element("input", {
-      type: "text",
-      readonly: "",
-      class: "al-link",
-      "aria-label": "Link to this step",
-    });
-    this.linkBox.hidden = true;
-    this.linkBox.onblur = () => (this.linkBox.hidden = true);
     const copy = element(
       "button",
       { type: "button", class: "al-text", title: "Copy a link to this step" },
@@ -123,7 +117,6 @@ export class Transport {
       element("span", { class: "al-place" }, "step ", this.stepBox, this.total),
       this.speed,
       copy,
-      this.linkBox,
     );
   }
 
@@ -140,6 +133,12 @@ export class Transport {
     this.shownStep = now.step;
     const epoch = now.table.epoch ? `, epoch ${countText(now.table.epoch[now.row])}` : "";
     setText(this.total, ` of ${countText(now.lastStep)}${epoch}`);
+    // Room for the longest that it gets, so that the scrubber holds still.
+    const { epoch: epochs } = now.frames;
+    const digits = countText(now.lastStep).length;
+    const epochLength = epochs ? 6.5 + countText(epochs[epochs.length - 1]).length : 0;
+    this.total.style.minWidth = `${digits + 2.5 + epochLength}ch`;
+    this.stepBox.style.width = `${digits + 2.5}ch`;
   }
 
   /** @param {number} by */
@@ -153,51 +152,7 @@ export class Transport {
   /** @param {HTMLButtonElement} copy */
   #copyLink(copy) {
     this.player.pause();
-    this.linkBox.value = this.player.host.linkTo?.(this.player.timeline?.step ?? 0) ?? "";
-    this.linkBox.hidden = false;
-    this.linkBox.focus();
-    this.linkBox.select();
-    // The newer clipboard call needs https, and a laptop serving the room has none.
-    if (document.execCommand("copy")) {
-      copy.focus();
-      setText(copy, "Copied");
-      setTimeout(() => setText(copy, "Copy link"), 1500);
-    }
-  }
-
-  /**
-   * @param {KeyboardEvent} event
-   * @param {boolean} clicker whether the keys that a presenter's clicker sends are ours
-   */
-  pressed(event, clicker) {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const typing = target.closest(
-      "input:not([type=range]), textarea, select, [role=dialog], [role=listbox]",
-    );
-    const ownsSpace = event.key === " " && target.closest("button, summary, a");
-    const ownsArrows =
-      /^(Arrow|Home|End|Page)/.test(event.key) &&
-      target.closest("input, [role=slider], [role=radiogroup], [role=tablist]");
-    if (typing || ownsSpace || ownsArrows || event.ctrlKey || event.metaKey || event.altKey) return;
-    const { toggle, forward, back, epoch, restart, end, faster, slower } = this.actions;
-    /** @type {Record<string, () => void>} */
-    const keys = {
-      " ": toggle,
-      arrowright: forward,
-      arrowleft: back,
-      n: epoch,
-      r: restart,
-      home: restart,
-      end,
-      "+": faster,
-      "=": faster,
-      "-": slower,
-      ...(clicker ? { pagedown: forward, pageup: back, b: toggle, ".": toggle } : {}),
-    };
-    const action = keys[event.key.toLowerCase()];
-    if (!action) return;
-    event.preventDefault();
-    event.stopPropagation();
-    action();
+    const now = this.player.timeline;
+    if (now) copyText(this.player.host.linkTo?.(now.step, now.decided) ?? "", copy);
   }
 }

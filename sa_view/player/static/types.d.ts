@@ -25,6 +25,11 @@ interface ChartSpec {
   marks: Item[];
   legend: LegendEntry[];
   reveal: string;
+  planned: boolean;
+  solid: boolean | null;
+  /** Width over height, or 0 to fill its cell. */
+  aspect: number;
+  axisNames: string[];
   onClick: string;
 }
 
@@ -40,10 +45,21 @@ interface Readout {
   style: string;
 }
 
+interface Outcome {
+  headline: string;
+  detail: string;
+  advice: string;
+  values: [string, string][];
+  success: boolean | null;
+}
+
 interface Scene {
   charts: ChartSpec[];
   grid: string[];
+  heights: number[];
   frames: Table;
+  rough: boolean;
+  outcome: Outcome | null;
   decision: DecisionWords | null;
   readouts: Readout[];
   heat: { cold: number; hot: number };
@@ -52,6 +68,7 @@ interface Scene {
   seconds: number;
   facts: string;
   hint: string;
+  captions: [number, string][];
   ending: string;
   story: string;
   height: number;
@@ -61,26 +78,47 @@ interface Display {
   dark: boolean;
   large: boolean;
   step?: number | null;
+  /** Open that step before its verdict. */
+  undecided?: boolean;
+  /** Never show what is still to come. */
+  suspense?: boolean;
 }
 
 /** What the player may ask of whatever it is mounted in. */
 interface Host {
-  plotly: any;
+  plotly: () => Promise<any>;
+  switchView?: (solid: boolean) => void;
   fetchWindow?: (step: number) => void;
   click?: (chart: string, x: number, y: number, xPerPixel: number, yPerPixel: number) => void;
-  linkTo?: (step: number) => string;
+  linkTo?: (step: number, decided: boolean) => string;
 }
 
-/** A drawing surface in a chart's own units. */
-interface Pen {
-  context: CanvasRenderingContext2D;
-  x: (value: number) => number;
-  y: (value: number) => number;
+interface Area {
   left: number;
   top: number;
   width: number;
   height: number;
-  scale: number;
+}
+
+interface Look {
   palette: Palette;
+  scale: number;
   heat: (temperature: number) => string;
+  foresight: boolean;
+}
+
+/** In radians: round the vertical, and up from the horizon. */
+interface Camera {
+  turn: number;
+  tilt: number;
+}
+
+/** A drawing surface in a chart's own units. */
+interface Pen extends Area, Look {
+  context: CanvasRenderingContext2D;
+  x: (value: number) => number;
+  y: (value: number) => number;
+  /** A point's pixel, held at the chart's edge if it lies beyond. */
+  at: (x: number, y: number) => [number, number];
+  kept: Map<unknown, any>;
 }

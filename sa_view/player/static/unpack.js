@@ -35,7 +35,10 @@ export function unpack(packet) {
  */
 function readArray(spec, body) {
   const [rows, width] = spec.shape;
-  let flat = new ARRAY_TYPES[spec.$](body, spec.at, rows * (width ?? 1));
+  const count = rows * (width ?? 1);
+  let flat = spec.bits
+    ? spreadOut(new Uint8Array(body, spec.at), spec.bits, count)
+    : new ARRAY_TYPES[spec.$](body, spec.at, count);
   if (spec.unit) {
     const whole = flat;
     flat = new Float64Array(whole.length);
@@ -47,6 +50,18 @@ function readArray(spec, body) {
       ? flat
       : Array.from({ length: rows }, (_, row) => flat.subarray(row * width, (row + 1) * width));
   return spec.changed ? withRepeats(values, spec.changed, spec.rows) : values;
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {number} bits
+ * @param {number} count
+ */
+function spreadOut(bytes, bits, count) {
+  const values = new Uint8Array(count);
+  for (let i = 0, bit = 0; i < count; i++, bit += bits)
+    values[i] = (bytes[bit >> 3] >> (8 - bits - (bit & 7))) & ((1 << bits) - 1);
+  return values;
 }
 
 /**

@@ -1,0 +1,264 @@
+"""A scene's moving marks in Matplotlib."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgb, to_rgba_array
+from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Bbox
+
+from sa_view.exports.drawing import COLOURS, DASHES, POINTS_PER_PIXEL, dots, heat_colours, joined
+from sa_view.player import scene as parts
+
+Updater = Callable[[int], Artist]  # moves one artist to a frame, and returns it
+_HALO = [withStroke(linewidth=2, foreground="white")]
+
+
+def only_for_stepping(mark: parts.Mark) -> bool:
+    """Whether a mark explains one proposal, which a picture does not stop for."""
+    if isinstance(mark, parts.Segments):
+        return mark.proposal
+    return isinstance(mark, parts.Reach | parts.Edges | parts.Attempts)
+
+
+def _updater(artist: Artist, **properties: Callable[[int], Any]) -> Updater:
+    def update(row: int) -> Artist:
+        artist.set(**{name: value_at(row) for name, value_at in properties.items()})
+        return artist
+
+    return update
+
+
+def _box(x: float, y: float, to_x: float, to_y: float) -> list[tuple[float, float]]:
+    return [(x, y), (to_x, y), (to_x, to_y), (x, to_y), (x, y)]
+
+
+def _chance(rises: np.ndarray, temperature: float) -> np.ndarray:
+    with np.errstate(all="ignore"):
+        return np.where(rises <= 0, 1, np.exp(-rises / temperature))
+
+
+class MovingMarks:
+    """Draws the marks of one chart. Make it once the figure is laid out, so text can be fitted."""
+
+    def __init__(self, axes: Axes, chart: parts.Chart, scene: parts.Scene) -> None:
+        self.axes, self.chart, self.frames, self.heat = axes, chart, scene.frames, scene.heat
+
+    def updaters(self) -> list[Updater]:
+        marks = [mark for mark in self.chart.marks if not only_for_stepping(mark)]
+        curtain = [self._curtain()] if self.chart.reveal else []
+        return curtain + [update for mark in marks for update in self._mark(mark)]
+
+    def _colours(self, mark: parts.Item, rows: Any) -> Any:
+        if not isinstance(mark.heat, str):
+            return COLOURS[mark.colour]
+        return heat_colours(self.heat, self.frames[mark.heat][rows])
+
+    def _dots(self, symbol: str, size: float, colour: str = "ink", **style: Any) -> Any:
+        return dots(self.axes, [], [], symbol, size, COLOURS[colour], zorder=4, **style)
+
+    def _lines(self, width: float, dash: str = "solid", **style: Any) -> Any:
+        style |= {"lw": width * POINTS_PER_PIXEL, "ls": DASHES[dash], "zorder": 3}
+        return self.axes.add_collection(LineCollection([], **style), autolim=False)
+
+    def _shapes(self, **style: Any) -> Any:
+        return self.axes.add_collection(PolyCollection([], lw=0, **style), autolim=False)
+
+    def _image(self, shape: tuple[int, ...], **style: Any) -> Any:
+        extent = (self.chart.x.low, self.chart.x.high, self.chart.y.low, self.chart.y.high)
+        blank = np.zeros((*shape, 4))
+        return self.axes.imshow(blank, extent=extent, aspect=self.axes.get_aspect(), **style)
+
+    def _curtain(self) -> Updater:
+        x, y, positions = self.chart.x, self.chart.y, self.frames[self.chart.reveal]
+        sheet = self._shapes(color="white", alpha=0.75 if self.chart.planned else 1, zorder=2.5)
+        return _updater(
+            sheet, verts=lambda row: [_box(max(positions[row], x.low), y.low, x.high, y.high)]
+        )
+
+    def _mark(self, mark: parts.Mark) -> list[Updater]:
+        frames = self.frames
+
+        def colour(row: int) -> Any:
+            return self._colours(mark, row)
+
+        def points(artist: Artist, place: Callable[[int], tuple[Any, Any]]) -> list[Updater]:
+            part = "edgecolor" if getattr(mark, "symbol", "") in ("ring", "target") else "facecolor"
+            offsets = {"offsets": lambda row: np.column_stack(place(row)), part: colour}
+            return [_updater(artist, **offsets)]
+
+        def lines(artist: Artist, paths: Callable[[int], Any]) -> list[Updater]:
+            return [_updater(artist, segments=paths, color=colour)]
+
+        match mark:
+            case parts.Dot():
+                halo = {} if mark.symbol == "cross" else {"edgecolors": "white", "linewidths": 1}
+                dot = self._dots(mark.symbol, mark.size, **halo)
+                return points(dot, lambda row: (frames[mark.x][row], frames[mark.y][row]))
+            case parts.Cloud():
+                cloud = self._dots("circle", mark.size, alpha=0.6)
+                return points(cloud, lambda row: (frames[mark.x][row], frames[mark.y][row]))
+            case parts.Pile():
+                counts, pile = frames[mark.count], self._dots("square", 2.4, alpha=0.45)
+                return points(pile, lambda row: (mark.x[: counts[row]], mark.y[: counts[row]]))
+            case parts.Profile():
+                x, each = mark.x, 2 if mark.bars else 1
+                if mark.bars:
+                    x = (x[:, None] + np.array([-0.5, 0.5]) * (x[1] - x[0])).ravel()
+                return lines(
+                    self._lines(2, mark.dash),
+                    lambda row: [np.column_stack([x, frames[mark.heights][row].repeat(each)])],
+                )
+            case parts.Route():
+                places, orders = np.column_stack([mark.x, mark.y]), frames[mark.order]
+                route = self._lines(mark.width, joinstyle="round")
+                return lines(route, lambda row: [places[np.append(orders[row], orders[row][0])]])
+            case parts.Segments():
+                ends = frames[mark.ends].reshape(len(frames[mark.ends]), -1, 4)
+                return lines(
+                    self._lines(mark.width, mark.dash),
+                    lambda row: [_box(*e) if mark.boxes else e.reshape(2, 2) for e in ends[row]],
+                )
+            case parts.Trail():
+                return [self._trail(mark)]
+            case parts.Glow():
+                return [self._glow(mark)]
+            case parts.Cells():
+                return self._cells(mark)
+            case parts.Names():
+                return self._names(mark)
+            case parts.Rule():
+                return self._rule(mark)
+            case parts.Spread():
+                return [self._spread(mark)]
+        raise TypeError(f"A picture cannot draw the mark {type(mark).__name__}.")
+
+    def _trail(self, mark: parts.Trail) -> Updater:
+        segments = joined(self.frames[mark.x], self.frames[mark.y])
+        moves = np.flatnonzero((segments[:, 0] != segments[:, 1]).any(axis=1))
+        trail = self._lines(1.3, capstyle="round")
+
+        def update(row: int) -> Artist:
+            shown = moves[(moves < row) & (moves >= row - (mark.length or row))]
+            colours = np.resize(to_rgba_array(self._colours(mark, shown + 1)), (len(shown), 4))
+            recent = 1 - (row - 1 - shown) / (mark.length or 150)
+            colours[:, 3] = np.maximum(recent, 0 if mark.length else mark.opacity)
+            trail.set(segments=segments[shown], color=colours)
+            return trail
+
+        return update
+
+    def _glow(self, mark: parts.Glow) -> Updater:
+        opacities = self.frames[mark.opacities]
+        side = round(opacities.shape[1] ** 0.5)
+        colour = np.full((side, side, 3), to_rgb(COLOURS[mark.colour]))
+        return _updater(
+            self._image((side, side), origin="lower"),
+            data=lambda row: np.dstack([colour, opacities[row].reshape(side, side).T / 255]),
+        )
+
+    def _cells(self, mark: parts.Cells) -> list[Updater]:
+        values, (rows, columns) = self.frames[mark.values], mark.shape
+
+        def colour(role: str, row: int) -> Any:
+            return self._colours(mark, row) if role == "heat" else COLOURS[role]
+
+        def picture(row: int) -> np.ndarray:
+            fills = to_rgba_array([colour(role, row) for role in mark.colours])
+            return fills[values[row].astype(int)].reshape(rows, columns, 4)
+
+        updaters = [_updater(self._image(mark.shape, interpolation="nearest"), data=picture)]
+        area = self.axes.get_window_extent()
+        side = min(area.width / columns, area.height / rows) * 72 / self.axes.figure.dpi
+        if not mark.texts or side < 7:
+            return updaters
+        inks = mark.inks or ("ink",) * len(mark.texts)
+
+        def text_in(cell: int) -> Updater:
+            place = ((cell % columns + 0.5) / columns, 1 - (cell // columns + 0.54) / rows)
+            style: dict[str, Any] = {"ha": "center", "va": "center", "size": 0.55 * side}
+            return _updater(
+                self.axes.text(*place, "", transform=self.axes.transAxes, **style),
+                text=lambda row: mark.texts[int(values[row][cell])],
+                color=lambda row: colour(inks[int(values[row][cell])], row),
+            )
+
+        return updaters + [text_in(cell) for cell in range(rows * columns)]
+
+    def _names(self, mark: parts.Names) -> list[Updater]:
+        """Each goes on the first side of its point where it covers no other name or point."""
+        area, placed = self.axes.get_window_extent(), []
+        pixels = self.axes.transData.transform(np.column_stack([mark.x, mark.y]))
+        taken = [Bbox([pixel - 3, pixel + 3]) for pixel in pixels]
+        sides = ((5, 0, "left"), (-5, 0, "right"), (0, 8, "center"), (0, -8, "center"))
+        for text, x, y in zip(mark.texts, mark.x, mark.y, strict=True):
+            name = self.axes.annotate(text, (x, y), (0, 0), textcoords="offset points", va="center",
+                                      size=7, path_effects=_HALO, zorder=5)  # fmt: skip
+            for right, up, align in sides:
+                name.set(position=(right, up), ha=align)
+                box = name.get_window_extent()
+                if area.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
+                    taken.append(box)
+                    placed.append(name)
+                    break
+            else:
+                name.remove()
+        for name in placed:
+            name.set_visible(len(placed) >= 0.75 * len(mark.texts))
+        return [_updater(name) for name in placed]
+
+    def _rule(self, mark: parts.Rule) -> list[Updater]:
+        rises, draws, accepted, temperatures = (
+            self.frames[name] for name in ("rise", "threshold", "accepted", "temperature")
+        )
+        low, high = self.chart.x.low, self.chart.x.high
+        x = np.append(low, high * np.linspace(0, 1, 49) ** 3)
+
+        def curve(row: int) -> np.ndarray:
+            return np.column_stack([x, _chance(x, temperatures[row])])
+
+        def colour(row: int) -> Any:
+            return heat_colours(self.heat, temperatures[row])
+
+        def proposals(row: int, verdict: bool) -> np.ndarray:
+            rows = np.arange(max(row - mark.length, 0), row) + 1
+            under = draws[rows] < _chance(rises[rows], temperatures[row])
+            rows = rows[(accepted[rows] == verdict) & (under == verdict) & (rises[rows] < high)]
+            return np.column_stack([rises[rows].clip(2 * low), draws[rows]])
+
+        def ground(row: int) -> list[np.ndarray]:
+            return [np.vstack([curve(row), [(high, 0), (low, 0)]])]
+
+        self._lines(1.3, "dash", color=colour(0)).set_segments([curve(0)])
+        stays = self._dots("cross", 3.6, "rejected", alpha=0.6)
+        moves = self._dots("circle", 4.6)
+        return [
+            _updater(self._shapes(alpha=0.13), verts=ground, facecolor=colour),
+            _updater(self._lines(2.4), segments=lambda row: [curve(row)], color=colour),
+            _updater(stays, offsets=lambda row: proposals(row, False)),
+            _updater(moves, offsets=lambda row: proposals(row, True), facecolor=colour),
+        ]
+
+    def _spread(self, mark: parts.Spread) -> Updater:
+        values, edges = self.frames[mark.values], np.linspace(0, 1, mark.bins + 1)
+
+        def bars(side: int, first: int, last: int) -> list[Any]:
+            chosen = values[max(first, 1) : last + 1]
+            shares = np.histogram(chosen, edges)[0] / max(len(chosen), 1)
+            return [
+                _box(0, bottom + 0.005, side * share, top - 0.005)
+                for bottom, top, share in zip(edges, edges[1:], shares, strict=False)
+            ]
+
+        def both(row: int) -> list[Any]:
+            return bars(-1, 1, min(mark.first, row)) + bars(1, row - mark.length + 1, row)
+
+        return _updater(
+            self._shapes(),
+            verts=both,
+            facecolor=lambda row: self._colours(mark, np.repeat([0, row], mark.bins)),
+        )
