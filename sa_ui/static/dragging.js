@@ -1,5 +1,7 @@
 // Fetches the scene for a slider's value while it is still being dragged. See dragging.py.
 
+import { watchSliders } from "./streamlit-page.js";
+
 const BUSY = 202;
 const PAUSE_WHEN_BUSY = 400; // milliseconds
 
@@ -26,21 +28,18 @@ export class Dragging {
     this.source = { page: "", link: "" };
     this.wanted = /** @type {URL | null} */ (null);
     this.fetching = /** @type {AbortController | null} */ (null);
-    this.watching = new MutationObserver((changes) =>
-      changes.forEach(({ target }) => this.#moved(target)),
-    );
-    this.watching.observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
+    this.watching = watchSliders((slider, value) => this.#moved(slider, value));
   }
 
-  /** @param {Node} thumb */
-  #moved(thumb) {
-    const slider = thumb.parentElement
-      ?.closest("[class*=st-key-slider-]")
-      ?.className.match(/st-key-slider-(\w+)/)?.[1];
-    if (!slider || thumb !== document.activeElement || !this.source.link) return;
+  /**
+   * @param {string} slider
+   * @param {string} value
+   */
+  #moved(slider, value) {
+    if (!this.source.link) return;
     const address = `../../anneal-scenes/${this.source.page}/${slider}?${this.source.link}`;
     this.wanted = new URL(address, import.meta.url);
-    this.wanted.searchParams.set(slider, document.activeElement.ariaValueText ?? "");
+    this.wanted.searchParams.set(slider, value);
     if (!this.fetching) this.#fetchLatest();
   }
 

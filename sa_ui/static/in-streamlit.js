@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { Dragging } from "./dragging.js";
+import { applyFormulasOnEnter, isDark } from "./streamlit-page.js";
 import { Player } from "./player.js";
 import { firstPacket, unpack } from "./unpack.js";
 
@@ -15,6 +16,8 @@ const beside = (/** @type {string} */ name) => new URL(name, import.meta.url).hr
 
 await load(element("link", { rel: "stylesheet", href: beside("player.css") }));
 
+applyFormulasOnEnter();
+
 /** @type {Promise<any> | undefined} */
 let plotlyLoading;
 /** Plotly is the largest download, so it is only asked for once the picture is moving. */
@@ -26,17 +29,11 @@ const plotly = () =>
 /** @type {Host["linkTo"]} */
 const linkTo = (step, decided) => {
   const url = new URL(location.href);
-  url.searchParams.delete("verdict");
+  for (const name of ["verdict", "guess", "answer"]) url.searchParams.delete(name);
   url.searchParams.set("step", String(step));
   if (!decided) url.searchParams.set("verdict", "0");
   return url.href;
 };
-
-/** @param {Element} parent */
-function isDark(parent) {
-  const background = getComputedStyle(parent).getPropertyValue("--st-background-color").trim();
-  return parseInt(background.slice(1, 3), 16) < 128;
-}
 
 class Mounted {
   /** @param {any} component */

@@ -22,7 +22,7 @@ from sa_view.exports.drawing import COLOURS, DASHES, MARKERS, colour_scale, draw
 from sa_view.exports.fonts import families_for
 from sa_view.exports.marks import MovingMarks, Updater, only_for_stepping
 from sa_view.player.legend import legend_entries
-from sa_view.player.scene import WORDS, Axis, Chart, Names, Scene
+from sa_view.player.scene import WORDS, Axis, Chart, Field, Label, Names, Scene
 
 GIF_SECONDS, _GIF_RATE = 10, 12.5
 _RESULT_SECONDS = 2  # of those, on the last frame
@@ -150,6 +150,25 @@ def still_picture(scene: Scene, title: str, format: str) -> bytes:
         for update in updaters:
             update(len(scene.frames["step"]) - 1)
         figure.savefig(file, format=format)
+    return file.getvalue()
+
+
+def thumbnail(scene: Scene, width: int, height: int) -> bytes:
+    """The first chart at the end of the run, with no axes or words, as WebP of so many pixels."""
+    chart, file = scene.charts[0], io.BytesIO()
+    layers = [replace(it, key={}) if isinstance(it, Field) else it for it in chart.layers]
+    marks = tuple(mark for mark in chart.marks if not isinstance(mark, Names))
+    with _styled(scene, ""):
+        figure = Figure((width / 150, height / 150), 150)
+        FigureCanvasAgg(figure)
+        axes = figure.add_axes((0, 0, 1, 1))
+        kept = tuple(layer for layer in layers if not isinstance(layer, Label))
+        bare = replace(chart, title="", layers=kept, marks=marks, square=False)
+        _draw_chart(axes, bare, scene)
+        axes.set_axis_off()
+        for update in MovingMarks(axes, bare, scene).updaters() if scene.frames else ():
+            update(len(scene.frames["step"]) - 1)
+        figure.savefig(file, format="webp")
     return file.getvalue()
 
 

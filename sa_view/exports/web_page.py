@@ -5,9 +5,11 @@ import json
 import re
 from dataclasses import replace
 from html import escape
+from pathlib import Path
 
 from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE
 from sa_view.player.packing import pack_scene
+from sa_view.player.scene import Scene
 from sa_view.scenes.view import View
 
 _THINNED = (
@@ -20,31 +22,37 @@ def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _import_map() -> str:
+def import_map(files: dict[str, Path]) -> str:
     """A file has no folder to import from, so each module gets a name and a data address."""
     modules = {}
-    for name, path in PLAYER_FILES.items():
+    for name, path in files.items():
         if name.endswith(".js"):
             source = re.sub(rb'from "\./', b'from "', path.read_bytes())
             modules[name] = f"data:text/javascript;base64,{_base64(source)}"
     return json.dumps({"imports": modules})
 
 
-def _packed(view: View) -> str:
+def offline_scene(view: View) -> Scene:
+    """The view's scene for a page with no server, which cannot fetch the steps between frames."""
     scene, note = view.scene, ""
     if scene.frames and len(scene.frames["step"]) <= scene.frames["step"][-1]:
         steps = scene.frames["step"]
         note = _THINNED.format(frames=int((steps > 0).sum()), steps=int(steps[-1]))
-    scene = replace(
+    return replace(
         scene, rough={}, facts=view.facts, hint=scene.hint + note, ending=scene.ending + note
     )
-    return _base64(pack_scene(scene))
 
 
-def web_page(views: dict[str, View]) -> str:
-    """`views` has one entry, or a few that a slider moves between, by label."""
-    first = next(iter(views.values()))
-    runs = [{"label": label, "scene": _packed(view)} for label, view in views.items()]
+def web_page(views: dict[str, View], opening: int = 0) -> str:
+    """`views` has one entry, or a few that a slider moves between, by label.
+
+    `opening` is the place among them of the one that the page opens on.
+    """
+    first = list(views.values())[opening]
+    runs = [
+        {"label": label, "scene": _base64(pack_scene(offline_scene(view)))}
+        for label, view in views.items()
+    ]
     runs_json = json.dumps(runs).replace("<", "\\u003c")
     problem = first.recording.setup.problem if first.recording else None
     formula = getattr(getattr(problem, "reading", None), "text", "")
@@ -64,13 +72,13 @@ h1 {{ margin: 0; font-size: 1.2em; }}
 </style>
 <header>
 <h1>{escape(first.title)}</h1><code>{escape(formula)}</code>
-<input id="run" type="range" max="{len(runs) - 1}" value="{len(runs) // 2}"
+<input id="run" type="range" max="{len(runs) - 1}" value="{opening}" autocomplete="off"
   aria-labelledby="label"{" hidden" if len(runs) == 1 else ""}>
 <span id="label"></span>
 </header>
 <script type="application/json" id="runs">{runs_json}</script>
 <script>{PLOTLY_FILE.read_text(encoding="utf-8")}</script>
-<script type="importmap">{_import_map()}</script>
+<script type="importmap">{import_map(PLAYER_FILES)}</script>
 <script type="module">import "in-file.js";</script>
 </html>
 """
