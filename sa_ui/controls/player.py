@@ -34,7 +34,6 @@ def mount(
     large: bool,
     step: int | None = None,
     undecided: bool = False,
-    suspense: bool = False,
     source: tuple[str, str] = ("", ""),
     window_at: Callable[[int], Columns | None] | None = None,
     on_click: Callable[..., None] | None = None,
@@ -46,7 +45,6 @@ def mount(
     key : tells this player from any other on the page.
     large : whether it is being presented.
     step, undecided : the step to open on, and whether its verdict is still to come.
-    suspense : never draw outcomes before they happen, even after a setting is changed.
     source : the scene's page and link, for following a slider while it is dragged.
     window_at : gives the exact steps round one that the player asks for.
     on_click : gets the chart's id, the point, and the size of a pixel along each axis.
@@ -68,7 +66,7 @@ def mount(
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
     page, link = source
     options = {"key": key, "sceneId": scene.id, "large": large, "step": step}
-    options |= {"undecided": undecided, "suspense": suspense}
+    options |= {"undecided": undecided, "suspense": session.current().in_lesson is not None}
     message = pack_message(
         options | {"clickable": on_click is not None, "source": {"page": page, "link": link}},
         window,

@@ -67,6 +67,7 @@ def _swatch(entry: dict[str, Any]) -> Line2D:
     style: dict[str, Any] = {"marker": MARKERS.get(symbol, ""), "markersize": 5, "linestyle": ""}
     if symbol == "line":
         style |= {"linestyle": DASHES[entry["dash"]], "linewidth": min(entry["size"] / 1.5, 5)}
+        style["solid_capstyle"] = "butt"
     if symbol in ("ring", "target"):
         style["markerfacecolor"] = "none"
     return Line2D([], [], color=colour, label=entry["name"], **style)
@@ -94,7 +95,8 @@ def _add_legend(axes: Axes, chart: Chart) -> None:
                          ncols=len(handles), borderaxespad=0.2, **style)  # fmt: skip
     title_width = 5.2 * len(chart.title) * axes.figure.dpi / 72
     if legend.get_window_extent().width + title_width > axes.get_window_extent().width:
-        axes.legend(handles=handles, loc="upper right", ncols=2, edgecolor="none", **style)
+        columns = 1 if len(handles) < 3 else 2
+        axes.legend(handles=handles, loc="upper right", ncols=columns, edgecolor="none", **style)
 
 
 def _write_outcome(axes: Axes, scene: Scene) -> list[Updater]:
@@ -124,12 +126,13 @@ def _figure(scene: Scene, title: str, dpi: int) -> tuple[Figure, list[Updater]]:
     shape: dict[str, Any] = {}
     if has_words := WORDS in rows[-1]:  # as in the player, the first chart then leads
         others = len(rows[0]) - 1
-        shape = {"width_ratios": [1.25 * others, *[1] * others]}
+        shape = {"width_ratios": [1.12 * others, *[1] * others]}
     if scene.heights:
         shape["height_ratios"] = (*scene.heights, 1.3)[: len(rows)]
     cells = figure.subplot_mosaic(rows, **shape)
     for chart in scene.charts:
-        _draw_chart(cells[chart.id], chart, scene)
+        repeats_title = chart.title == title
+        _draw_chart(cells[chart.id], replace(chart, title="") if repeats_title else chart, scene)
     if has_words:
         cells[WORDS].set_axis_off()
     figure.draw_without_rendering()

@@ -1,6 +1,7 @@
 """One run on any kind of problem, decision by decision."""
 
 import zlib
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -70,6 +71,7 @@ def single_run_view(
         if more:
             grid[-1][0] = more[0].id
     title, ending = kind.title(problem, settings), kind.ending(problem, result, settings)
+    main = replace(main, title=main.title or title)
     advice = what_to_try(recording, ending.solved)
     values = tuple(ending.values.items())
     scene = Scene(

@@ -62,7 +62,9 @@ class TourPicture(Picture[sa.Cities]):
         if 0 < len(self.problem.names) <= _MOST_NAMES:
             marks += (Names(x, y, self.problem.names),)
         on_click = "Click to add a city, or on one to remove it." if self.editable else ""
-        return (replace(self.backdrop(), marks=marks, on_click=on_click),)
+        chart = self.backdrop()
+        title = chart.title if self.problem.approximate_layout else ""
+        return (replace(chart, title=title, marks=marks, on_click=on_click),)
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:
         tours = with_start(frames, recording.start, frames.rows.x)

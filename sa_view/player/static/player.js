@@ -190,7 +190,7 @@ export class Player {
     const height = root.clientHeight - (t + b + 19) * look.scale;
     const wanted = spec.aspect ? spec.aspect * height + (l + r) * look.scale : Infinity;
     const all = this.grid.clientWidth;
-    return Math.round(clamp(wanted, 0.45 * all, Math.max(Math.min(0.58 * all, all - 400 * look.scale), 0.45 * all)));
+    return Math.round(clamp(wanted, 0.45 * all, Math.max(Math.min(0.6 * all, all - 420 * look.scale), 0.45 * all)));
   }
 
   draw(withText = true) {
