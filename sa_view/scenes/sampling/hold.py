@@ -16,10 +16,10 @@ from sa_engine.sampling.chains import CHAINS
 from sa_engine.sampling.density import checking_cost, require_density, share_cut_off
 from sa_engine.sampling.exact import MESH_BYTES, mesh_cost, most_nodes
 from sa_engine.sampling.halting import energies_at
+from sa_view.kinds.columns import with_start
 from sa_view.kinds.landscapes.picture import decision_words, walker_columns, walker_marks
 from sa_view.player.palette import SERIES
 from sa_view.player.scene import Axis, Chart, Columns, Dot, Field, Line, Mark, Pile, Profile, Scene
-from sa_view.scenes.history import with_start
 from sa_view.scenes.sampling import figures, mixing_charts, rules
 from sa_view.scenes.sampling.sampler import (
     Sampled,
