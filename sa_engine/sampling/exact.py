@@ -145,6 +145,12 @@ class Boltzmann:
     def mean_energy(self) -> float:
         return self.average(self.mesh.energies[:-1])
 
+    @property
+    def energy_spread(self) -> float:
+        """The standard deviation of the energy."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return math.sqrt(self.average((self.mesh.energies[:-1] - self.mean_energy) ** 2))
+
     def mean(self, g: Callable[[np.ndarray], np.ndarray]) -> float:
         """The mean of g, which takes a row per point, as in `trace.x`. NaN if it is undefined."""
         values = np.asarray(g(self.mesh.nodes().reshape(-1, self.mesh.f.dim)))

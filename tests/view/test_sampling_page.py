@@ -85,6 +85,12 @@ def test_cooling_slowly_ends_far_nearer_equilibrium_on_other_landscapes(name):
     assert abs(slow) < quench / 3
 
 
+def test_a_small_crowd_in_equilibrium_is_not_said_to_fall_behind():
+    held = {"view": "crowd", "walkers": 10, "t0": 1, "decay": 1, "epochs": 2, "length": 1000}
+    verdicts = [view(width=3, seed=seed, **held).figures[0].value for seed in range(60)]
+    assert verdicts.count("Kept up") >= 59
+
+
 def test_a_crowd_says_what_it_really_ran():
     flattened = view(view="crowd", landscape="sphere", dim=5, walkers=10, epochs=3)
     assert "5-D landscape in 2-D" in flattened.warnings[0]

@@ -81,13 +81,14 @@ class _Crowd(Experiment[Runs]):
     def _integrate(self, halt: np.ndarray) -> None:
         refined_at = np.unique(np.append(self.temperatures[::8], self.temperatures.min()))
         mesh = Mesh(self.f, refined_at.tolist(), halt=halt)
-        means, grids = [], []
+        means, spreads, grids = [], [], []
         for temperature in self.temperatures:
             stop_if_halted(halt)
             exact = Boltzmann(mesh, temperature)
             means.append(exact.mean_energy)
+            spreads.append(exact.energy_spread)
             grids.append(exact.grid(_BINS))
-        self.means, self.grids = np.array(means), np.array(grids)
+        self.means, self.spreads, self.grids = map(np.array, (means, spreads, grids))
         self.resolved = not mesh.unresolved
 
     def outcome(self) -> Runs:
@@ -96,6 +97,7 @@ class _Crowd(Experiment[Runs]):
         reached = np.searchsorted(self.ends[self.levels + 1], runs.steps.max()) + 1
         self.levels, self.temperatures = self.levels[:reached], self.temperatures[:reached]
         self.means, self.grids = self.means[:reached], self.grids[:reached]
+        self.spreads = self.spreads[:reached]
         self.steps = self.steps[self.steps <= self.ends[self.levels[-1] + 1]]
         return runs
 
@@ -193,6 +195,8 @@ def _totals_reached(crowd: _Crowd, runs: Runs) -> str:
 
 def _first_level_astray(crowd: _Crowd, x: np.ndarray, means: np.ndarray, errors: np.ndarray) -> int:
     """The level from which the crowd is never again in equilibrium, or the number of levels."""
+    # A small crowd can miss a rare, high well by chance, and then understates its own error.
+    errors = np.maximum(errors, crowd.spreads / np.sqrt(x.shape[1]))
     astray = np.abs(means - crowd.means) > _NOISE * errors + 1e-9 * np.abs(crowd.means)
     # The mean can be right while equally deep wells hold the wrong shares.
     for axis in range(crowd.f.dim):
