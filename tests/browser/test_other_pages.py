@@ -21,7 +21,7 @@ def test_sampling_carries_over_the_playground_and_shows_its_four_views(open_app)
     expect(app.player).to_contain_text("Mean energy")
     with app.new_picture():
         app.press("Quench")
-    assert "fell out of equilibrium" in app.ending()
+    assert "further off than chance allows" in app.ending()
     with app.new_picture():
         app.click_text("Sample a density")
     app.type("Density p", "exp(-x^2/50)")

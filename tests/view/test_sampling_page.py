@@ -167,6 +167,11 @@ def test_every_evaluation_is_priced_and_halting_stops_them(link, monkeypatch):
     assert sum(spent) < 1.1e6
 
 
+def test_a_held_walker_is_drawn_with_its_proposals_and_no_best_point():
+    marks = view(samples=500).scene.charts[1].marks
+    assert [type(mark).__name__ for mark in marks] == ["Reach", "Attempts", "Dot"]
+
+
 def test_messages_use_the_labels_on_screen():
     with pytest.raises(sa.InputError, match="Lower Burn-in or raise Steps"):
         view(burn_in=400_000)

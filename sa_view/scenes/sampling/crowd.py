@@ -14,6 +14,14 @@ from sa_engine.runs.chain import Setup
 from sa_engine.runs.many import Batch, Runs
 from sa_engine.sampling.exact import MESH_BYTES, Boltzmann, Mesh, mesh_cost
 from sa_engine.sampling.halting import stop_if_halted
+from sa_view.kinds.landscapes.terrain import (
+    GRID_POINTS,
+    axis_of,
+    deepest_well,
+    place_on_chart,
+    terrain,
+)
+from sa_view.player.scales import is_square, padded
 from sa_view.player.scene import (
     Axis,
     Chart,
@@ -27,18 +35,9 @@ from sa_view.player.scene import (
     Readout,
     Scene,
 )
-from sa_view.scenes.history import temperature_axis
+from sa_view.scenes.history import heat_scale, temperature_axis
 from sa_view.scenes.run_words import schedule_warnings
-from sa_view.scenes.sampling.sampler import flat_settings, heat_of
-from sa_view.scenes.terrain import (
-    GRID_POINTS,
-    axis_of,
-    deepest_well,
-    is_square,
-    padded,
-    place_on_chart,
-    terrain,
-)
+from sa_view.scenes.sampling.sampler import flat_settings
 from sa_view.scenes.view import Figure, View, Work
 from sa_view.settings.setups import setup_of
 from sa_view.settings.values import Settings
@@ -163,7 +162,7 @@ def _view(settings: Settings, warnings: tuple[str, ...], crowd: _Crowd, runs: Ru
         "matches the exact curve.",
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, "crowd")),
-        heat=heat_of(settings),
+        heat=heat_scale(settings.suggested),
     )
     rough = "At the lowest temperatures the exact values are only rough: the wells are too narrow."
     table = [
@@ -229,7 +228,8 @@ def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
     frames["glow"] = (200 * np.sqrt(flat / flat.max(axis=1, keepdims=True))).astype(np.uint8)
     marks = (Glow("glow", colour="exact", name="exact distribution"), cloud)
     across, up = axis_of(f, 0), axis_of(f, 1)
-    minima = [layer for layer in terrain(f).layers if isinstance(layer, Points)]
+    layers = terrain(f).layers if f.minima else ()  # a typed formula may be slow, and has none
+    minima = [layer for layer in layers if isinstance(layer, Points)]
     return Chart("landscape", "", across, up, tuple(minima), marks, square=is_square(across, up))
 
 
@@ -273,7 +273,7 @@ def _verdict(crowd: _Crowd, fell_out: int) -> Figure:
         return Figure("Verdict", "Kept up", words)
     when = f"fell out of equilibrium at T = {number(crowd.temperatures[fell_out])}"
     words = (
-        f"The crowd {when if fell_out else 'never reached equilibrium'}. From there on, its mean "
-        "energy or its spread over the wells is further off than chance allows."
+        f"The crowd {when if fell_out else 'never reached equilibrium'}. To the end, its mean "
+        "energy or its spread over the wells stays further off than chance allows."
     )
     return Figure("Verdict", "Fell behind", words)

@@ -10,8 +10,8 @@ from sa_engine.sampling.expectation import expectation
 from sa_engine.sampling.halting import energies_at
 from sa_engine.sampling.verdict import R_HAT_LIMIT, Finding
 from sa_view.cache import cached
+from sa_view.kinds.landscapes.terrain import deepest_well
 from sa_view.scenes.sampling.sampler import Sampled
-from sa_view.scenes.terrain import deepest_well
 from sa_view.scenes.view import Figure
 from sa_view.settings.values import Settings
 from sa_view.words import number

@@ -18,8 +18,23 @@ from sa_engine.sampling.exact import MESH_BYTES, mesh_cost, most_nodes
 from sa_engine.sampling.halting import energies_at
 from sa_view.kinds.columns import with_start
 from sa_view.kinds.landscapes.picture import decision_words, walker_columns, walker_marks
+from sa_view.kinds.landscapes.terrain import WHOLE, terrain
 from sa_view.player.palette import SERIES
-from sa_view.player.scene import Axis, Chart, Columns, Dot, Field, Line, Mark, Pile, Profile, Scene
+from sa_view.player.scales import is_square, steady
+from sa_view.player.scene import (
+    Axis,
+    Chart,
+    Columns,
+    Dot,
+    Field,
+    Heat,
+    Line,
+    Mark,
+    Pile,
+    Profile,
+    Scene,
+)
+from sa_view.scenes.history import heat_scale
 from sa_view.scenes.sampling import figures, mixing_charts, rules
 from sa_view.scenes.sampling.sampler import (
     Sampled,
@@ -27,17 +42,16 @@ from sa_view.scenes.sampling.sampler import (
     counts_so_far,
     density_of,
     flat_settings,
-    heat_of,
     sample,
     sampler_setup,
 )
-from sa_view.scenes.terrain import GRID_POINTS, WHOLE, is_square, steady, terrain
 from sa_view.scenes.view import View, Work
 from sa_view.settings.values import Settings
 from sa_view.words import number
 
 _BINS = 64
 _PILED = 3000
+_DENSITY_POINTS = 81  # along each axis
 _BYTES_PER_STEP = 380
 
 
@@ -58,7 +72,7 @@ def hold_work(settings: Settings) -> Work:
 
 def _cost(settings: Settings, setup: Setup, f: sa.Landscape, g: sa.Landscape | str) -> float:
     """The most that `_view` can take. How fine a mesh the target needs is not known yet."""
-    drawing = 5 * settings.samples * f.dim + GRID_POINTS**2 * f.step_cost(None)
+    drawing = 5 * settings.samples * f.dim + _DENSITY_POINTS**2 * f.step_cost(None)
     cost = chains_cost(setup) + mesh_cost(f) + drawing
     if not isinstance(g, str):
         cost += (CHAINS * settings.samples + most_nodes(f.dim)) * g.step_cost(None)
@@ -115,7 +129,7 @@ def _view(
         "the walker's place to the histogram, whether it moved or not.",
         ending=ending,
         story=repr((f.reading.text, f.bounds, settings.seed, settings.view)),
-        heat=heat_of(settings),
+        heat=Heat() if settings.view == "density" else heat_scale(settings.suggested),
     )
     accepted = percent(recording.result.accepted / recording.result.steps)
     return View(
@@ -148,8 +162,8 @@ def _energy_axis(sampled: Sampled) -> Axis:
 
 def _walker(recording: Recording) -> tuple[Mark, ...]:
     """No trail, since frames are many steps apart, and no best, since this is not a search."""
-    _, reach, _, attempts, walker = walker_marks(recording)
-    return reach, attempts, replace(walker, heat="temperature")
+    _, reach, attempts, _, walker = walker_marks(recording)
+    return reach, attempts, walker
 
 
 def _window_columns(recording: Recording, frames: Frames) -> Columns:
@@ -201,7 +215,7 @@ def _histogram_chart(sampled: Sampled, axis: int, chains: int, frames: Columns) 
 
 def _joint_chart(sampled: Sampled, frames: Columns, halt: np.ndarray) -> Chart:
     across, up = sampled.axis(0), sampled.axis(1)
-    x, y = (np.linspace(axis.low, axis.high, GRID_POINTS) for axis in (across, up))
+    x, y = (np.linspace(axis.low, axis.high, _DENSITY_POINTS) for axis in (across, up))
     energies = energies_at(sampled.f, np.stack(np.meshgrid(x, y), axis=-1), halt)
     energies = np.where(np.isfinite(energies), energies, math.inf)
     lowest = min(float(energies.min()), float(sampled.target.mesh.energies.min()))

@@ -17,8 +17,9 @@ from sa_engine.sampling.halting import stop_if_halted
 from sa_engine.sampling.verdict import Verdict, judge
 from sa_view.cache import cached
 from sa_view.kinds.landscapes.building import box_of, landscape_of, reading_of
-from sa_view.player.scene import Axis, Heat
-from sa_view.scenes.terrain import axis_of, padded
+from sa_view.kinds.landscapes.terrain import axis_of
+from sa_view.player.scales import padded
+from sa_view.player.scene import Axis
 from sa_view.settings.values import Settings
 
 _FRAMES = 500
@@ -60,13 +61,6 @@ def _density(
 ) -> tuple[sa.Landscape, sa.Landscape]:
     p = sa.formula(text, box_of(low, high, reading_of(text).dim))
     return p, minus_log(p)
-
-
-def heat_of(settings: Settings) -> Heat:
-    if settings.view == "density":
-        return Heat()
-    hot = min(max(settings.suggested["t0"], 1e-280), 1e290)
-    return Heat(hot / 50, hot)
 
 
 def sampler_setup(settings: Settings) -> Setup:
