@@ -25,7 +25,7 @@ from sa_engine.methods.rivals import (
 from sa_engine.methods.schedule import Schedule
 from sa_engine.runs.many import Runs, run_many
 from sa_engine.runs.single import anneal, run
-from sa_engine.runs.suggest import suggest_proposal, suggest_schedule
+from sa_engine.runs.suggest import suggest_fixed_steps, suggest_proposal, suggest_schedule
 from sa_engine.runs.trace import Step, Trace
 from sa_engine.sampling.chains import dispersed_chains
 from sa_engine.sampling.density import density
@@ -96,6 +96,7 @@ __all__ = [
     "run",
     "run_many",
     "shuffle",
+    "suggest_fixed_steps",
     "suggest_proposal",
     "suggest_schedule",
     "uniform",

@@ -5,6 +5,8 @@ import sys
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message says what to change.
@@ -15,6 +17,14 @@ class InputError(ValueError):
     def __init__(self, message: str, position: int | None = None) -> None:
         super().__init__(message)
         self.position = position
+
+
+def as_numbers(value: Any) -> np.ndarray:
+    """An array of floats. It is empty if `value` is not numbers, so a check of its shape fails."""
+    try:
+        return np.atleast_1d(np.asarray(value, np.float64))
+    except (TypeError, ValueError, OverflowError):
+        return np.empty(0)
 
 
 def require_number(

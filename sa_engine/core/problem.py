@@ -39,6 +39,10 @@ class Problem:
         """The proposal of a run that names none. None suits a kind with only one way to move."""
         return None
 
+    def fallback_start(self, seed: int) -> Any:
+        """A state with a finite energy, for a run whose random starts had none. None if unknown."""
+        return None
+
     @property
     def minimum(self) -> float | None:
         """The lowest energy, where it is known."""
@@ -55,6 +59,10 @@ class Problem:
     def step_cost(self, proposal: Any) -> float:
         """Roughly how long one step takes, with 1 for a step on a simple 2-D landscape."""
         return 1.0
+
+    def redraw_cost(self) -> float:
+        """The same for a step that draws a whole new state, as random search does."""
+        return self.step_cost(None) + self.freedom() / 5
 
     @property
     def state_bytes(self) -> int:

@@ -167,7 +167,11 @@ class Function(BoxProblem):
         return walker._replace(python_energy=id(trial_energy))
 
 
-def as_problem(problem: Any, bounds: Any = None, start: Any = None) -> Problem:
+ProblemLike = Problem | Callable[[np.ndarray], float]
+
+
+def as_problem(problem: ProblemLike, bounds: Any = None, start: Any = None) -> Problem:
+    """The problem itself, or a Python function in its box. One pair of bounds follows `start`."""
     if isinstance(problem, Problem):
         if bounds is not None:
             raise InputError("bounds goes with a Python function. This problem has its own.")

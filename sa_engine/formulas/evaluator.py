@@ -134,10 +134,16 @@ def adopt_trial(program: Program, registers: np.ndarray, span: int) -> None:
 
 @kernel
 def evaluate_points(
-    program: Program, registers: np.ndarray, points: np.ndarray, values: np.ndarray
+    program: Program,
+    registers: np.ndarray,
+    points: np.ndarray,
+    values: np.ndarray,
+    halt: np.ndarray,
 ) -> None:
     trial, dim = len(registers) // 2, points.shape[1]
     for row in range(len(points)):
+        if halt[0]:
+            return
         for axis in range(dim):
             registers[trial + axis] = points[row, axis]
         values[row] = evaluate_trial(program, registers, dim)

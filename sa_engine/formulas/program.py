@@ -17,10 +17,24 @@ from sa_engine.formulas.expression import Apply, Constant, Coordinate, Expressio
 _LARGEST_MULTIPLIED_POWER = 64
 _SCALING_OPS = (Op.COS, Op.SIN, Op.SQRT, Op.EXP)  # the evaluator takes these of a * b
 
+_ARITHMETIC = (Op.MULTIPLY_ADD, Op.MULTIPLY, Op.ADD, Op.ABS, Op.NEGATE)
+_SLOW_OPS = (Op.POWER, Op.MOD, Op.CBRT, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, Op.ATAN2, Op.SINH,
+             Op.COSH, Op.TANH, Op.ASINH, Op.ACOSH, Op.ATANH, Op.ERF, Op.GAMMA,
+             Op.LOG_GAMMA)  # fmt: skip
+_OP_COSTS = np.full(max(Op) + 1, 0.15)
+_OP_COSTS[list(_ARITHMETIC)] = 0.05
+_OP_COSTS[list(_SLOW_OPS)] = 0.6
+
 
 def compile_program(expression: Expression, dim: int) -> Program:
     builder = _Builder(dim)
     return builder.finish(builder.build(expression))
+
+
+def span_costs(program: Program) -> np.ndarray:
+    """How long each of the program's spans takes, with 1 for a step on a simple 2-D landscape."""
+    running_total = np.append(0, _OP_COSTS[program.code[:, 0]].cumsum())
+    return running_total[program.spans[:, 1]] - running_total[program.spans[:, 0]]
 
 
 class _Term(NamedTuple):

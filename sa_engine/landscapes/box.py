@@ -1,25 +1,20 @@
 """Problems whose states are points in a box."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sa_engine.core.errors import InputError
+from sa_engine.core.errors import InputError, as_numbers
 from sa_engine.core.problem import Probe, Problem, TemperatureScale, typical_change
+from sa_engine.core.walker import MAX_START_ATTEMPTS
 from sa_engine.landscapes.proposals import Cauchy, Proposal
+from sa_engine.landscapes.starts import find_defined_point, start_near
 
 _LARGEST_BOUND = 1e150  # so that squared distances stay finite
 
 Bounds = tuple[tuple[float, float], ...]
-
-
-def _as_array(value: Any) -> np.ndarray:
-    """Empty when it is not numbers, which the caller's check of the shape then reports."""
-    try:
-        return np.array(value, np.float64, ndmin=1)
-    except (TypeError, ValueError, OverflowError):
-        return np.empty(0)
 
 
 def axes_in(bounds: Any) -> int | None:
@@ -29,7 +24,7 @@ def axes_in(bounds: Any) -> int | None:
 
 
 def _pairs(bounds: Any) -> np.ndarray:
-    pairs = _as_array(bounds)
+    pairs = as_numbers(bounds)
     if pairs.ndim not in (1, 2) or pairs.shape[-1] != 2:
         raise InputError(f"bounds must be (low, high), or one such pair per axis, not {bounds!r}.")
     return pairs
@@ -89,8 +84,22 @@ class BoxProblem(Problem):
             fit_box=not math.isclose(self.sides.min(), self.sides.max()),
         )
 
+    def energies(self, points: np.ndarray) -> np.ndarray:
+        """The energy at each row."""
+        return np.array([self(point) for point in points])
+
+    @cached_property
+    def _defined_point(self) -> np.ndarray | None:
+        attempts = MAX_START_ATTEMPTS if self.runs_python else int(1e6 / self.step_cost(None))
+        return find_defined_point(self.energies, np.array(self.bounds), attempts)
+
+    def fallback_start(self, seed: int) -> np.ndarray | None:
+        if self._defined_point is None:
+            return None
+        return start_near(self.energies, np.array(self.bounds), self._defined_point, seed)
+
     def point(self, value: Any, name: str) -> np.ndarray:
-        point = _as_array(value)
+        point = as_numbers(value).copy()
         if point.shape != (self.dim,):
             raise InputError(f"{name} must be {self.dim} number(s), one per axis, not {value!r}.")
         return point
@@ -107,7 +116,7 @@ class BoxProblem(Problem):
 
     def axes_for(self, proposal: Any) -> np.ndarray:
         """A row per axis: low, high, step width."""
-        if not isinstance(proposal, Proposal):
+        if not isinstance(proposal, Proposal) or type(proposal) is Proposal:
             raise InputError(
                 f"proposal must be one such as Gaussian(0.25) for a function, not {proposal!r}."
             )

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sa_engine.core.errors import InputError
+from sa_engine.core.errors import InputError, as_numbers
+from sa_engine.core.halt import checked_halt, require_not_halted
 from sa_engine.formulas.evaluator import Program, evaluate_points
 from sa_engine.formulas.expression import Apply, Op
-from sa_engine.formulas.program import compile_program
+from sa_engine.formulas.program import compile_program, span_costs
 from sa_engine.formulas.reading import Reading
 from sa_engine.landscapes.box import Bounds, BoxProblem
 from sa_engine.landscapes.walker import PointWalker, new_point_walker
@@ -23,6 +25,10 @@ class Landscape(BoxProblem):
     bounds: Bounds
     maximise: bool = False
     minima: tuple[tuple[float, ...], ...] = ()  # the global ones, where they are known
+
+    def __post_init__(self) -> None:
+        if len(self.bounds) < self.reading.dim:
+            raise InputError(f"bounds needs a pair for each of the {self.reading.dim} variables.")
 
     def __repr__(self) -> str:
         return f"<Landscape {self.reading.text} in {self.dim}-D>"
@@ -45,24 +51,42 @@ class Landscape(BoxProblem):
     def __call__(self, x: Any) -> float:
         return float(self.energies(self.point(x, "The point")))
 
-    def energies(self, points: np.ndarray) -> np.ndarray:
-        """The energy at many points, whose coordinates run along the last axis."""
-        points = np.asarray(points, np.float64)
+    def energies(self, points: ArrayLike, halt: np.ndarray | None = None) -> np.ndarray:
+        """The energy at many points.
+
+        Args:
+            points: Any array whose last axis holds the coordinates.
+            halt: A flag that another thread can set, to end the work with an `InputError`.
+        """
+        points, halt = as_numbers(points), checked_halt(halt)
         if points.shape[-1:] != (self.dim,):
             raise InputError(f"Each point needs {self.dim} coordinate(s), along the last axis.")
         rows = points.reshape(-1, self.dim)
         if not rows.flags["CARRAY"]:  # another layout would need another compile
             rows = rows.copy()
         values = np.empty(len(rows))
-        evaluate_points(self.program, self.program.initial_registers.copy(), rows, values)
+        evaluate_points(self.program, self.program.initial_registers.copy(), rows, values, halt)
+        require_not_halted(halt)
         return values.reshape(points.shape[:-1])
 
+    @cached_property
+    def _evaluation_costs(self) -> tuple[float, float]:
+        """Of the whole formula, and on average of the part that one coordinate affects."""
+        costs = span_costs(self.program)
+        return float(costs[-1]), float(costs[:-1].mean())
+
+    def energies_cost(self, count: float) -> float:
+        """The work in `energies` at that many points, in the units of `step_cost`."""
+        return count * (0.05 + self.dim / 50 + self._evaluation_costs[0])
+
     def step_cost(self, proposal: Any) -> float:
-        spans = self.program.spans.astype(np.int64)
-        instructions = spans[:, 1] - spans[:, 0]
+        whole, one_axis = self._evaluation_costs
         if getattr(proposal, "one_at_a_time", False):
-            return 0.5 + instructions[:-1].mean() / 20
-        return 0.3 + self.dim / 10 + instructions[-1] / 20
+            return 0.5 + one_axis
+        return 0.3 + self.dim / 8 + whole
+
+    def redraw_cost(self) -> float:
+        return self.step_cost(None)
 
     @property
     def table_bytes(self) -> int:

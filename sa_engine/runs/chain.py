@@ -3,12 +3,14 @@
 import copy
 import math
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sa_engine.core.errors import InputError
+from sa_engine.core.halt import checked_halt
+from sa_engine.core.halt import new_halt as new_halt
 from sa_engine.core.problem import Problem
 from sa_engine.core.state import (
     RUNNING,
@@ -25,12 +27,8 @@ from sa_engine.runs.loop import Plan, compiled_run_epochs, compiled_start_run, r
 from sa_engine.runs.recorder import Recorder, new_recorder
 
 NEVER = 2**62  # a step that no run reaches
+_WORK_BETWEEN_CHECKS = 2**16  # of the halt flag: a few milliseconds
 NO_STEPS = np.empty(0, np.int64)
-
-
-def new_halt() -> np.ndarray:
-    """A flag that compiled code can see. Setting halt[0] stops the runs that share it."""
-    return np.zeros(1, np.bool_)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +47,8 @@ class Setup:
         if not math.isfinite(epochs.ends[-1]):
             return math.inf
         redrawn = np.diff(epochs.ends, prepend=0)[epochs.fresh_starts].sum()
-        redrawing = self.problem.step_cost(None) + self.problem.freedom() / 5
-        return float(epochs.ends[-1] * self.problem.step_cost(self.proposal) + redrawn * redrawing)
+        moving = (epochs.ends[-1] - redrawn) * self.problem.step_cost(self.proposal)
+        return float(moving + redrawn * self.problem.redraw_cost())
 
     def new_walker(self) -> tuple[Walker, Ladder]:
         walker = self.problem.walker(self.proposal, self.start)
@@ -69,6 +67,8 @@ class Setup:
                 adapt_until = NEVER if proposal.adapt_until is None else int(proposal.adapt_until)
                 single = proposal.one_at_a_time or self.problem.freedom() == 1
                 wanted_acceptance = 0.44 if single else 0.3
+        redraws = epochs.fresh_starts.any()
+        dearest_step = self.problem.redraw_cost() if redraws else self.problem.step_cost(proposal)
         return Plan(
             first_epoch=epochs.first,
             temperatures=epochs.temperatures,
@@ -80,6 +80,7 @@ class Setup:
             adapt_until=adapt_until,
             wanted_acceptance=wanted_acceptance,
             halt=halt,
+            steps_between_checks=math.ceil(_WORK_BETWEEN_CHECKS / max(1, dearest_step)),
         )
 
     def require_defined_start(self, energy: float) -> None:
@@ -139,15 +140,23 @@ class Chain:
         self.setup = setup
         compiled = setup.problem.compiled
         self._run_epochs = compiled_run_epochs if compiled else run_epochs
-        self.walker, self.ladder = setup.new_walker()
         self.state = new_state(compiled)
-        (compiled_start_run if compiled else start_run)(self.walker, self.ladder, self.state, seed)
-        self.plan = setup.plan(setup.schedule.first_block, new_halt() if halt is None else halt)
+        self._begin(setup, seed)
+        if setup.start is None and not math.isfinite(self.state.energy):
+            fallback = setup.problem.fallback_start(seed)
+            if fallback is not None:
+                self._begin(replace(setup, start=fallback), seed)
+        self.plan = setup.plan(setup.schedule.first_block, checked_halt(halt))
         self.recorder = new_recorder(self.walker, NO_STEPS)
         start = self.walker.new_rows(1)
         self.walker.write_current(start, 0)
         self.start, self.start_energy = start[0], float(self.state.energy)
         setup.require_defined_start(self.start_energy)
+
+    def _begin(self, setup: Setup, seed: int) -> None:
+        self.walker, self.ladder = setup.new_walker()
+        begin = compiled_start_run if setup.problem.compiled else start_run
+        begin(self.walker, self.ladder, self.state, seed)
 
     @property
     def running(self) -> bool:

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from sa_engine.core.percent import percent
 from sa_engine.landscapes.box import BoxProblem
 from sa_engine.methods.schedule import COOLINGS
 from sa_engine.runs.recording import Recording
@@ -45,13 +46,13 @@ def diagnose(recording: Recording) -> dict[Symptom, str]:
         reach = float(np.max(widths / problem.sides) * _quantile(totals["reach"], 0.5))
         if result.outside > 0.4 * result.steps and reach > 0.1:  # not just a well by the wall
             found[Symptom.TOO_WIDE] = (
-                f"{result.outside / result.steps:.0%} of proposals fell outside the box. "
+                f"{percent(result.outside / result.steps)} of proposals fell outside the box. "
                 "Narrow the steps."
             )
         elif result.accepted > 0.7 * result.steps and covered < 0.25:
             found[Symptom.TOO_NARROW] = (
-                f"{result.accepted / result.steps:.0%} were accepted, yet the walker saw only "
-                f"{covered:.0%} of the box's width. Widen the steps."
+                f"{percent(result.accepted / result.steps)} were accepted, yet the walker saw only "
+                f"{percent(covered)} of the box's width. Widen the steps."
             )
         elif late_uphill_rate < 0.02 and covered < 0.02 and result.accepted > 0.3 * result.steps:
             found[Symptom.TOO_NARROW] = "The walker was still creeping downhill. Widen the steps."
@@ -60,8 +61,8 @@ def diagnose(recording: Recording) -> dict[Symptom, str]:
 
     if early["uphill"] and early["uphill_accepted"] < 0.02 * early["uphill"]:
         found[Symptom.FROZE_EARLY] = (
-            f"even at first it took only {early['uphill_accepted'] / early['uphill']:.1%} of "
-            "uphill moves, so it is close to greedy descent. Raise T0, or cool more slowly."
+            f"even at first it took only {percent(early['uphill_accepted'] / early['uphill'])} "
+            "of uphill moves, so it is close to greedy descent. Raise T0, or cool more slowly."
         )
     elif result.accepted and totals["accepted"][len(totals) // 3] > 0.995 * result.accepted:
         found[Symptom.FROZE_EARLY] = "it hardly moved after the first third. Cool more slowly."
@@ -73,6 +74,6 @@ def diagnose(recording: Recording) -> dict[Symptom, str]:
     if lively and cooling is not COOLINGS["constant"]:
         remedy = "Lower the decay or T0, or add epochs." if "decay" in cooling.uses else "Lower T0."
         found[Symptom.STILL_HOT] = (
-            f"it was still taking {late_uphill_rate:.0%} of uphill moves. {remedy}"
+            f"it was still taking {percent(late_uphill_rate)} of uphill moves. {remedy}"
         )
     return found

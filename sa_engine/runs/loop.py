@@ -12,8 +12,6 @@ from sa_engine.methods.tempering import Ladder
 from sa_engine.metropolis import metropolis_step
 from sa_engine.runs.recorder import Recorder
 
-_STEPS_BETWEEN_CHECKS = 2**16
-
 
 class Plan(NamedTuple):
     """A block of consecutive epochs, and the rules that can end the run."""
@@ -28,6 +26,7 @@ class Plan(NamedTuple):
     adapt_until: int  # the width adapts after epochs that end by this step
     wanted_acceptance: float
     halt: np.ndarray  # another thread sets halt[0] to stop the run
+    steps_between_checks: int
 
 
 def run_epochs(
@@ -38,7 +37,8 @@ def run_epochs(
         index = state.epoch - plan.first_epoch
         temperature = float(plan.temperatures[index])
         state.reach = float(plan.reaches[index]) * state.adaptation
-        for _ in range(min(min(plan.ends[index], until) - state.step, _STEPS_BETWEEN_CHECKS)):
+        steps_left = min(plan.ends[index], until) - state.step
+        for _ in range(min(steps_left, plan.steps_between_checks)):
             decision = metropolis_step(walker, state, temperature)
             recorder.note(walker, state, temperature, decision)
             if state.best_energy <= plan.target:

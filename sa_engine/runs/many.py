@@ -1,17 +1,17 @@
 """Many independent runs, on all cores."""
 
-import math
-import os
 import sys
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from joblib import cpu_count
+from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
 from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.halt import checked_halt
 from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
 from sa_engine.core.state import (
@@ -21,8 +21,9 @@ from sa_engine.core.state import (
     count_evaluations,
     new_state,
 )
+from sa_engine.custom.problems import ProblemLike
 from sa_engine.methods.timetable import Timetable
-from sa_engine.runs.chain import NO_STEPS, Chain, Setup, new_halt
+from sa_engine.runs.chain import NO_STEPS, Chain, Setup
 from sa_engine.runs.loop import run_batch
 from sa_engine.runs.recorder import new_recorder
 from sa_engine.runs.single import STEP_LIMIT, set_up, too_many_steps
@@ -32,7 +33,7 @@ MAX_RESULT_BYTES = 2**32
 _ROW_BYTES = 64  # the numbers in a row of results, apart from its states
 _STEPS_PER_TASK = 2**20  # small enough to share out evenly, large enough to hide Python
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = cpu_count()  # unlike the standard library's count, it honours a container's quota
 
 
 class Snapshots(NamedTuple):
@@ -92,14 +93,12 @@ class Batch:
         halt: np.ndarray | None = None,
     ) -> None:
         self.setup, self.seeds = setup, seeds
-        self.halt = new_halt() if halt is None else halt
+        self.halt = checked_halt(halt)
         self.plan = setup.plan(setup.schedule.all_epochs, self.halt)
         walker, _ = setup.new_walker()
         runs = len(seeds)
-        if (
-            batch_bytes(setup.problem, runs, len(snapshot_steps), snapshot_points)
-            > MAX_RESULT_BYTES
-        ):
+        size = batch_bytes(setup.problem, runs, len(snapshot_steps), snapshot_points)
+        if size > MAX_RESULT_BYTES:
             raise InputError("The results would take over 4 GB. Lower runs, or the snapshots.")
         self.recorder = new_recorder(
             walker, snapshot_steps, runs=runs, points=("x",) if snapshot_points else ()
@@ -118,13 +117,16 @@ class Batch:
             arguments = (walker, self.recorder, ladder, self.plan, new_state(compiled=True))
             ends = (self.states, self.x, self.best_x)
             run_batch(*arguments, self.seeds, runs.start, runs.stop, ends)
+            undefined = ~np.isfinite(self.states["energy"][runs.start : runs.stop])
+            for run in (runs.start + np.flatnonzero(undefined)).tolist():
+                self._work_singly(run)  # which looks harder for a start
         else:
             for run in runs:
-                self._work_in_python(run)
+                self._work_singly(run)
         return len(runs)
 
-    def _work_in_python(self, run: int) -> None:
-        chain = Chain(self.setup, int(self.seeds[run]))
+    def _work_singly(self, run: int) -> None:
+        chain = Chain(self.setup, int(self.seeds[run]), self.halt)
         chain.recorder = self.recorder
         chain.state.row = run * (len(self.recorder.marks) - 1)
         try:
@@ -140,7 +142,6 @@ class Batch:
 
     def result(self) -> Runs:
         states = self.states
-        self.setup.require_defined_start(0.0 if np.isfinite(states["energy"]).all() else math.nan)
         return Runs(
             seeds=self.seeds,
             x=self.x,
@@ -171,34 +172,54 @@ class Batch:
         )
 
 
+def _snapshot_steps(snapshots: bool | ArrayLike, schedule: Timetable) -> np.ndarray:
+    if isinstance(snapshots, bool):
+        return schedule.all_epochs.ends.astype(np.int64) if snapshots else NO_STEPS
+    steps = np.asarray(snapshots)
+    if (
+        steps.ndim != 1
+        or steps.dtype.kind not in "iuf"
+        or not (np.diff(steps // 1, prepend=0) > 0).all()
+    ):
+        raise InputError("snapshots must be steps in rising order, counted from 1.")
+    return np.minimum(steps, 2 * STEP_LIMIT).astype(np.int64)
+
+
 def run_many(
-    problem: Any,
+    problem: ProblemLike,
     schedule: Timetable | None = None,
     *,
     proposal: Any = None,
     runs: int = 100,
     start: Any = None,
     seed: int | None = None,
-    bounds: Any = None,
+    bounds: ArrayLike | None = None,
     workers: int | None = None,
-    snapshots: bool | Sequence[int] | np.ndarray = False,
+    snapshots: bool | ArrayLike = False,
     progress: bool = False,
 ) -> Runs:
     """Run independent chains. The result does not depend on the number of workers.
 
-    `snapshots` is True for the end of every epoch, or a list of steps. Ctrl-C stops the runs
-    where they are and returns them.
+    Ctrl-C stops the runs where they are and returns them.
+
+    Args:
+        problem: What to minimise: a `Problem`, or a Python function with `bounds`.
+        schedule: A `Schedule` or a rival method. The default is `Schedule()`.
+        proposal: How a neighbour is picked. The default is the problem's own.
+        runs: How many runs to make.
+        start: The first state of every run. By default each draws its own.
+        seed: The seed from which the runs' own seeds are drawn.
+        bounds: The box, if `problem` is a Python function.
+        workers: How many threads to use. The default is one for each core.
+        snapshots: The steps at which to keep every run, or True for the end of each epoch.
+        progress: Whether to show a progress bar.
     """
     setup = set_up(problem, schedule, proposal, start, bounds)
     runs = require_count("runs", runs, at_most=MAX_RUNS)
     workers = CORES if workers is None else require_count("workers", workers)
     if setup.schedule.total_steps * runs > STEP_LIMIT:
         raise too_many_steps(setup.schedule.total_steps * runs, STEP_LIMIT, "lower runs")
-    if isinstance(snapshots, bool):
-        snapshots = setup.schedule.all_epochs.ends if snapshots else NO_STEPS
-    steps = np.asarray(snapshots, np.int64)
-    if (np.diff(steps, prepend=0) <= 0).any():
-        raise InputError("snapshots must be steps in rising order, counted from 1.")
+    steps = _snapshot_steps(snapshots, setup.schedule)
 
     batch = Batch(setup, seeds_from(checked_seed(seed), runs), steps)
     threaded = not setup.problem.runs_python

@@ -7,12 +7,13 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
 from sa_engine.core.errors import InputError, require_count
 from sa_engine.core.randomness import checked_seed
 from sa_engine.core.state import INTERRUPTED
-from sa_engine.custom.problems import as_problem
+from sa_engine.custom.problems import ProblemLike, as_problem
 from sa_engine.methods.schedule import Schedule
 from sa_engine.methods.timetable import Timetable, count_text
 from sa_engine.runs.chain import Chain, Setup
@@ -25,7 +26,9 @@ _MAX_POINT_BYTES = 2**30
 _BLOCK_BYTES = 2**17
 
 
-def set_up(problem: Any, schedule: Any, proposal: Any, start: Any, bounds: Any) -> Setup:
+def set_up(
+    problem: ProblemLike, schedule: Timetable | None, proposal: Any, start: Any, bounds: Any
+) -> Setup:
     problem = as_problem(problem, bounds, start)
     schedule = Schedule() if schedule is None else schedule
     if not isinstance(schedule, Timetable):
@@ -42,15 +45,24 @@ def too_many_steps(count: float, limit: int, otherwise: str) -> InputError:
 
 
 def anneal(
-    problem: Any,
+    problem: ProblemLike,
     schedule: Timetable | None = None,
     *,
     proposal: Any = None,
     start: Any = None,
     seed: int | None = None,
-    bounds: Any = None,
+    bounds: ArrayLike | None = None,
 ) -> Iterator[Step]:
-    """Yield each step. It is lazy and its memory is constant, so the schedule can be endless."""
+    """Yield each step. It is lazy and its memory is constant, so the schedule can be endless.
+
+    Args:
+        problem: What to minimise: a `Problem`, or a Python function with `bounds`.
+        schedule: A `Schedule` or a rival method. The default is `Schedule()`.
+        proposal: How a neighbour is picked. The default is the problem's own.
+        start: The first state. By default the run draws one.
+        seed: A whole number that makes the run repeatable.
+        bounds: The box, if `problem` is a Python function.
+    """
     return _steps(Chain(set_up(problem, schedule, proposal, start, bounds), checked_seed(seed)))
 
 
@@ -69,13 +81,13 @@ def _steps(chain: Chain) -> Iterator[Step]:
 
 
 def run(
-    problem: Any,
+    problem: ProblemLike,
     schedule: Timetable | None = None,
     *,
     proposal: Any = None,
     start: Any = None,
     seed: int | None = None,
-    bounds: Any = None,
+    bounds: ArrayLike | None = None,
     every: int = 1,
     progress: bool = False,
 ) -> Trace:
@@ -83,6 +95,16 @@ def run(
 
     A rule can stop it between two of those; `trace.result` always holds the very end.
     Ctrl-C stops the run and returns what it has, with the stop reason "interrupted".
+
+    Args:
+        problem: What to minimise: a `Problem`, or a Python function with `bounds`.
+        schedule: A `Schedule` or a rival method. The default is `Schedule()`.
+        proposal: How a neighbour is picked. The default is the problem's own.
+        start: The first state. By default the run draws one.
+        seed: A whole number that makes the run repeatable.
+        bounds: The box, if `problem` is a Python function.
+        every: Record one step in this many.
+        progress: Whether to show a progress bar.
     """
     setup = set_up(problem, schedule, proposal, start, bounds)
     total, every = setup.schedule.total_steps, require_count("every", every)

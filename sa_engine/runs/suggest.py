@@ -5,11 +5,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sa_engine.core.errors import require_count
-from sa_engine.core.problem import Problem
-from sa_engine.custom.problems import as_problem
+from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.problem import Problem, TemperatureScale, typical_change
+from sa_engine.core.randomness import seeds_from
+from sa_engine.custom.problems import ProblemLike, as_problem
 from sa_engine.landscapes.box import BoxProblem, lowest_relief
+from sa_engine.landscapes.proposals import Gaussian
 from sa_engine.methods.rivals import FixedTemperature, RandomSearch
 from sa_engine.methods.schedule import Schedule
 from sa_engine.runs.single import run
@@ -17,40 +20,106 @@ from sa_engine.runs.trace import Trace
 
 _EPOCHS = 50
 _PROBES = 500
+_COOLER_WALKS = 4
 
 
-def suggest_proposal(problem: Any, *, bounds: Any = None) -> Any:
-    """Cauchy steps that narrow as T falls; 2-opt for cities."""
+def suggest_proposal(problem: ProblemLike, *, bounds: ArrayLike | None = None) -> Any:
+    """The proposal of a run that names none: Cauchy steps that narrow as T falls, or 2-opt.
+
+    Args:
+        problem: What to minimise.
+        bounds: The box, if `problem` is a Python function.
+    """
     return as_problem(problem, bounds).default_proposal()
 
 
-def suggest_schedule(problem: Any, steps: int = 100_000, *, bounds: Any = None) -> Schedule:
-    """Geometric cooling in at most `steps` steps, from hot enough to roam to cold enough to settle.
+def suggest_schedule(
+    problem: ProblemLike, steps: int = 100_000, *, bounds: ArrayLike | None = None
+) -> Schedule:
+    """Geometric cooling, from hot enough to roam to cold enough to settle.
 
     Scaling the energy scales the temperatures and changes nothing else.
+
+    Args:
+        problem: What to minimise.
+        steps: The most steps that the schedule may take.
+        bounds: The box, if `problem` is a Python function.
     """
     steps = require_count("steps", steps)
-    problem = as_problem(problem, bounds)
-    hot, final_share, growth = problem.temperature_scale(partial(_probe_energies, problem))
+    return _cooling(_temperature_scale(as_problem(problem, bounds)), steps)
+
+
+def suggest_fixed_steps(
+    problem: ProblemLike, steps: int = 12_000, *, bounds: ArrayLike | None = None
+) -> tuple[Schedule, Gaussian]:
+    """Annealing as textbooks give it: a schedule, and Gaussian steps of one fixed width.
+
+    The acceptance rate falls as it cools. It finds the well, but polishes less than the default.
+
+    Args:
+        problem: A function in a box.
+        steps: The most steps that the schedule may take.
+        bounds: The box, if `problem` is a Python function.
+    """
+    steps, f = require_count("steps", steps), as_problem(problem, bounds)
+    if not isinstance(f, BoxProblem):
+        raise InputError("Gaussian steps need a function in a box. Use suggest_schedule instead.")
+    usual, (hot, final_share, _) = f.default_proposal(), _temperature_scale(f)
+    proposal = Gaussian(usual.width, one_at_a_time=usual.one_at_a_time, fit_box=usual.fit_box)
+    # Steps that never narrow need more heat to be taken, and freeze long before the default's do.
+    return _cooling(TemperatureScale(3 * hot, 300 * final_share), steps), proposal
+
+
+def _temperature_scale(problem: Problem) -> TemperatureScale:
+    return problem.temperature_scale(partial(_probe_energies, problem))
+
+
+def _cooling(scale: TemperatureScale, steps: int) -> Schedule:
     epochs = min(_EPOCHS, steps)
-    if steps < 20 * epochs:
-        growth = 1.0
+    growth = float(scale.growth) if steps >= 20 * epochs else 1.0
     length = steps / sum(growth**k for k in range(epochs))
     # Rounding can add half a step an epoch, which must not overrun the budget.
     length = math.floor(length if growth == 1 else length * (1 - epochs / 2 / steps))
-    t0 = float(f"{min(hot, 1e300):.2g}") if hot > 0 else 1.0
-    decay = float(f"{final_share ** (1 / max(1, epochs - 1)):.3g}")
+    t0 = float(f"{min(scale.hot, 1e300):.2g}") if scale.hot > 0 else 1.0
+    decay = float(f"{scale.final_share ** (1 / max(1, epochs - 1)):.3g}")
     return Schedule(t0, decay, length, growth, epochs)
 
 
 def _probe_energies(problem: Problem, *, independent: bool) -> np.ndarray:
-    method = RandomSearch(_PROBES) if independent else FixedTemperature(_PROBES, 1e300)
-    return run(problem, method, seed=0).energy
+    probes = probe(problem, independent=independent)
+    # Where a penalty made the probes a walk, shuffling them stands in for independence.
+    walked = independent and probes.temperature[0] < math.inf
+    return probes.energy[np.argsort(seeds_from(0, len(probes)))] if walked else probes.energy
 
 
-def probe(problem: BoxProblem) -> Trace:
-    """Always the same random points, spread over the box."""
-    return run(problem, RandomSearch(_PROBES), seed=0)
+def probe(problem: Problem, *, independent: bool = True) -> Trace:
+    """Always the same few hundred typical states, leaving out those that pay a penalty.
+
+    Args:
+        problem: What to sample.
+        independent: Whether to draw whole new states, rather than take a random walk.
+    """
+    roaming = RandomSearch(_PROBES) if independent else FixedTemperature(_PROBES, 1e300)
+    typical = walk = run(problem, roaming, seed=0)
+    temperature = typical_change(typical.energy)
+    if temperature == 0 and independent and not problem.runs_python:  # all penalty? Look harder.
+        every = max(1, int(200 / problem.step_cost(None)))
+        walk = run(problem, RandomSearch(every * _PROBES), seed=0, every=every)
+        temperature = _relief(walk)
+    # A penalty shows when a cooler walk moves freely among energies that differ by far less than T.
+    for _ in range(_COOLER_WALKS if temperature > 0 else 0):
+        temperature = min(temperature, 1e308) / 30
+        walk = run(
+            problem, FixedTemperature(_PROBES, temperature), start=walk.result.best_x, seed=0
+        )
+        if 0 < _relief(walk) < temperature / 20 and walk.result.accepted >= 20:
+            typical, temperature = walk, _relief(walk)
+    return typical
+
+
+def _relief(walk: Trace) -> float:
+    """How far above its best three quarters of a walk's energies reach."""
+    return float(np.quantile(walk.energy, 0.75, method="lower")) - walk.result.best_energy
 
 
 def low_ground_relief(probes: Trace) -> float:

@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sa_engine.arrays.problem import ArrayProblem
-from sa_engine.core.errors import InputError
+from sa_engine.core.errors import InputError, as_numbers, require_number
 from sa_engine.core.problem import Probe, TemperatureScale
 from sa_engine.tours.distances import (
     EARTH_RADIUS,
     Distances,
     Metric,
+    checked_matrix,
     fill_matrix,
+    grain_for,
     typical_edge,
 )
 from sa_engine.tours.moves import MOVES, TourMove, TourMoves
@@ -45,17 +47,22 @@ class Cities(ArrayProblem):
     move_size = 4
 
     def __post_init__(self) -> None:
-        try:
-            points = np.array(self.points, np.float64, order="C")
-        except (TypeError, ValueError):
-            points = np.empty(0)
+        points = as_numbers(self.points).copy()
         if points.ndim != 2 or points.shape[1] != 2 or not 1 <= len(points) <= MAX_CITIES:
             raise InputError(f"Cities need 1 to {MAX_CITIES:,} points, each an x and a y.")
         if not (np.abs(points) <= 1e150).all():
             raise InputError("Every coordinate must be a finite number within ±1e150.")
-        if self.metric == Metric.MATRIX and np.shape(self.matrix) != (len(points),) * 2:  # type: ignore[arg-type]
-            raise InputError("The matrix needs a row and a column for each city.")
+        if self.metric not in list(Metric):
+            raise InputError(f"metric must be one such as Metric.PLANE, not {self.metric!r}.")
+        if self.metric == Metric.GLOBE and np.abs(points[:, 1]).max() > 90:
+            raise InputError(
+                "Points on the globe are (longitude, latitude), with latitudes to ±90."
+            )
+        if self.optimum is not None:
+            require_number("optimum", self.optimum)
         object.__setattr__(self, "points", points)
+        if self.metric == Metric.MATRIX or self.matrix is not None:
+            object.__setattr__(self, "matrix", checked_matrix(self.matrix, len(points)))
 
     def __len__(self) -> int:
         return len(self.points)
@@ -83,22 +90,21 @@ class Cities(ArrayProblem):
     @cached_property
     def distances(self) -> Distances:
         if self.matrix is not None:
-            longest = float(np.abs(self.matrix).max())
-        elif self.metric in (Metric.GEO, Metric.GLOBE):
-            longest = math.pi * EARTH_RADIUS
-        else:
-            longest = math.hypot(*np.ptp(self.points, axis=0))
-        grain = 2.0 ** (math.frexp(max(longest, 1e-290) * (len(self) + 8))[1] - 53)
-        if self.matrix is not None:
-            matrix = np.ascontiguousarray(np.rint(np.asarray(self.matrix) / grain) * grain)
-            np.fill_diagonal(matrix, 0)
+            grain = grain_for(np.abs(self.matrix).max(), len(self))
+            matrix = np.rint(self.matrix / grain) * grain
             return Distances(int(Metric.MATRIX), self.points, matrix, grain)
+        across = math.hypot(*np.ptp(self.points, axis=0))
+        grain = grain_for(math.pi * EARTH_RADIUS if self._on_globe else across, len(self))
         distances = Distances(int(self.metric), self.points, np.empty((0, 0)), grain)
         if not self._tabulated:
             return distances
         matrix = np.empty((len(self), len(self)))
         fill_matrix(distances, matrix)
         return distances._replace(metric=int(Metric.MATRIX), matrix=matrix)
+
+    @property
+    def _on_globe(self) -> bool:
+        return self.metric in (Metric.GEO, Metric.GLOBE)
 
     @property
     def _tabulated(self) -> bool:
@@ -117,9 +123,19 @@ class Cities(ArrayProblem):
         # A tour takes shape while T is a little below the length of its edges.
         return TemperatureScale(1.5 * typical_edge(self.distances), 0.062, 1.03)
 
+    @property
+    def distance_cost(self) -> float:
+        """The work in measuring one edge, in the units of `step_cost`."""
+        if self._tabulated:
+            return 0.02 + len(self) / 50_000  # a large table is slower to reach into
+        return 1.5 if self._on_globe else 0.15
+
     def step_cost(self, proposal: Any) -> float:
-        on_the_fly = self.metric in (Metric.GEO, Metric.GLOBE) and not self._tabulated
-        return 0.7 + len(self) / 2500 + 5 * on_the_fly
+        edges = 4 if proposal in (None, TourMove("reverse")) else 7
+        return 0.3 + edges * self.distance_cost + len(self) / 2500
+
+    def redraw_cost(self) -> float:
+        return 0.5 + len(self) * (0.1 + self.distance_cost)
 
     def default_proposal(self) -> TourMove:
         return TourMove()

@@ -5,8 +5,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sa_engine.core.compiled import inline, kernel
+from sa_engine.core.errors import InputError, as_numbers
 
 EARTH_RADIUS = 6371.0088  # kilometres, on average
 _TSPLIB_RADIUS, _TSPLIB_PI = 6378.388, 3.141592
@@ -31,6 +33,38 @@ class Distances(NamedTuple):
     # Distances are whole multiples of this power of two, about 1e-15 of the longest tour.
     # Sums of them are then exact, so a running length never drifts.
     grain: float
+
+
+def grain_for(longest_edge: float, cities: int) -> float:
+    return 2.0 ** (math.frexp(max(longest_edge, 1e-290) * (cities + 8))[1] - 53)
+
+
+def checked_matrix(values: ArrayLike | None, cities: int) -> np.ndarray:
+    """A table of distances with which every tour's length comes out right."""
+    matrix = as_numbers(values).copy()
+    if matrix.shape != (cities, cities):
+        raise InputError(f"The matrix needs a row and a column of numbers for each city: {cities}.")
+    np.fill_diagonal(matrix, 0)  # no tour uses it, and some tables put a huge number there
+    forbidding = "To forbid an edge, make it just longer than a whole tour."
+    sizes = np.abs(matrix)
+    if not (sizes <= 1e150).all():
+        raise InputError(f"Every distance must be a finite number within ±1e150. {forbidding}")
+    differs = np.abs(matrix - matrix.T) > 1e-9 * sizes
+    if differs.any():
+        a, b = np.argwhere(differs)[0]
+        raise InputError(
+            f"The matrix must be symmetric, but city {a} to {b} is {matrix[a, b]:.15g} "
+            f"and the way back is {matrix[b, a]:.15g}."
+        )
+    grain = grain_for(sizes.max(), cities)
+    rounding = np.abs(np.rint(matrix / grain) * grain - matrix).max()
+    usual_edge = np.median(sizes.min(axis=1, where=sizes > 0, initial=sizes.max()))
+    if rounding > 1e-6 * usual_edge:
+        raise InputError(
+            f"The longest distance, {sizes.max():g}, is so far above the usual {usual_edge:g} "
+            f"that adding them would lose digits. {forbidding}"
+        )
+    return np.maximum(matrix, matrix.T, order="C")  # the two may differ by rounding
 
 
 @inline
