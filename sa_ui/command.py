@@ -2,9 +2,9 @@
 
 import argparse
 import os
+import runpy
+import sys
 from pathlib import Path
-
-from streamlit.web import cli
 
 
 def main() -> None:
@@ -25,4 +25,5 @@ def main() -> None:
     flags = [f"--server.address={options.host}", f"--server.headless={options.no_browser}"]
     if options.port is not None:
         flags.append(f"--server.port={options.port}")
-    cli.main(["run", str(app), *flags], prog_name="anneal-lab")
+    sys.argv = ["streamlit", "run", str(app), *flags]
+    runpy.run_module("streamlit", run_name="__main__")

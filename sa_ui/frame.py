@@ -4,11 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from sa_ui.server import routes
-from sa_ui.server.turns import my_turn
+from sa_ui.server import scheduler, startup
+from sa_ui.state import session
+from sa_ui.state.waiting import viewer
 
 _HERE = Path(__file__).parent
-_STYLE = f"<style>{(_HERE / 'page.css').read_text(encoding='utf-8')}</style>"
+_STYLE = "".join(path.read_text(encoding="utf-8") for path in sorted(_HERE.glob("*.css")))
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 _WORDMARK = _LOGO.replace("0 0 32 32", "0 0 150 32").replace(
     "</svg>",
@@ -28,7 +29,7 @@ def page_file(name: str) -> str:
     return f"pages/{name}.py"
 
 
-@my_turn()
+@scheduler.one_at_a_time()
 def run_app() -> None:
     st.set_page_config(page_icon=_LOGO, layout="wide")
     pages = [
@@ -38,14 +39,18 @@ def run_app() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Anneal Lab")
     st.logo(_WORDMARK, icon_image=_LOGO)
-    st.html(_STYLE)
-    if not routes.engine_ready.is_set():
+    st.html(f"<style>{_STYLE}</style>")
+    if not startup.engine_ready.is_set():
         with st.spinner(
             "Getting the engine ready. The first start compiles it, which takes a while."
         ):
-            routes.engine_ready.wait()
+            startup.engine_ready.wait()
     _rerun_on_reconnecting()
+    state = session.current()
+    state.shown = state.waiting = None
     page.run()
+    if not (state.shown or state.waiting):  # the viewer has moved to a page that runs nothing
+        viewer().release()
 
 
 @st.fragment(run_every=24 * 3600)

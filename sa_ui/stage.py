@@ -78,6 +78,8 @@ def _stage(
     if ready is not None:
         state.shown, view = (state.page, settings), ready.view
         heading.markdown(_headline(view, settings, inviting and not state.presenting))
+        for warning in view.warnings:
+            heading.info(as_text(warning), icon=":material/info:")
         with charts if beside else nullcontext():
             _play(ready, settings, on_click)
         for figure in view.figures:

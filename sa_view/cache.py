@@ -1,4 +1,4 @@
-"""Caches for all viewers, bounded in bytes.
+"""One cache for all viewers, bounded in bytes.
 
 Each entry is a pure function of its key, so a viewer only ever gets what they would have computed.
 """
@@ -8,6 +8,7 @@ import functools
 import sys
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import cachetools
@@ -38,8 +39,8 @@ class Cache:
         self._entries: cachetools.LRUCache = cachetools.LRUCache(
             max_bytes, getsizeof=lambda value: _ENTRY_BYTES + size_of(value)
         )
-        self._guard = threading.Condition()
-        remembering = cachetools.cached(self._entries, lambda key, make: key, condition=self._guard)
+        self._lock = threading.Condition()
+        remembering = cachetools.cached(self._entries, lambda key, make: key, condition=self._lock)
         self._once = remembering(lambda key, make: make())
 
     def once(self, key: Hashable, make: Callable[[], Any]) -> Any:
@@ -47,18 +48,23 @@ class Cache:
         return self._once(key, make)
 
     def recall(self, key: Hashable) -> Any:
-        with self._guard:
+        with self._lock:
             return self._entries.get(key)
 
+    def store(self, key: Hashable, value: Any) -> None:
+        with self._lock, suppress(ValueError):  # it may be larger than the whole cache
+            self._entries[key] = value
 
-# Apart, because a room's sliders turn views over in seconds, and its problems should outlast them.
-views = Cache(48 * 2**20)
-_ingredients = Cache(96 * 2**20)
+
+shared = Cache(144 * 2**20)
+views = shared
 
 
 def cached(function: Function) -> Function:
+    """Keep the function's results in the shared cache. Its arguments must be hashable."""
+
     @functools.wraps(function)
     def remembering(*arguments: Hashable) -> Any:
-        return _ingredients.once((function, *arguments), lambda: function(*arguments))
+        return shared.once((function, *arguments), lambda: function(*arguments))
 
     return cast(Function, remembering)

@@ -6,12 +6,12 @@ import re
 from functools import cache
 from pathlib import Path
 
-import streamlit
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sa_ui.server.streamlit_internals import SCRIPTS_FOLDER
 from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE, PLOTLY_VERSION, scripts_and_styles
 
 _OWN_FILES = PLAYER_FILES | scripts_and_styles(Path(__file__).parents[1] / "static")
@@ -41,10 +41,9 @@ def serve_asset(request: Request) -> Response:
     return file_response(request, path) if path else Response(status_code=404)
 
 
-_STREAMLIT_FILES = Path(streamlit.__file__).parent / "static" / "static"
 _STREAMLIT_FILE = re.compile(r"/static/((?:js|css)/[\w-][\w.-]*\.(?:js|css))$")
 _PRELOADS = (
-    f"<./{ASSET_FOLDER}/plotly.min.js>; rel=preload; as=script; fetchpriority=low, "
+    f"<./{ASSET_FOLDER}/player.css>; rel=preload; as=style, "
     + ", ".join(
         f"<./{ASSET_FOLDER}/{name}>; rel=modulepreload"
         for name in _OWN_FILES
@@ -63,7 +62,7 @@ class QuickerFirstVisit:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         match = _STREAMLIT_FILE.search(scope["path"])
-        if match and (path := _STREAMLIT_FILES / match[1]).is_file():
+        if match and (path := SCRIPTS_FOLDER / match[1]).is_file():
             response = await run_in_threadpool(file_response, Request(scope), path)
             return await response(scope, receive, send)
 

@@ -1,35 +1,40 @@
 """Addresses from which a viewer can download every step of their run."""
 
 import secrets
-import threading
+from collections.abc import Callable, Iterator
+from weakref import WeakValueDictionary
 
-import cachetools
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
-from sa_engine.runs.chain import Setup
+from sa_ui.server import scheduler
 from sa_ui.server.assets import UNCOMPRESSED
-from sa_view.cache import size_of
-from sa_view.exports.steps import step_blocks
+from sa_view.scenes.view import HEAVY
+from sa_view.tasks import PricedTask
 
-_offers: cachetools.TTLCache = cachetools.TTLCache(
-    64 * 2**20, ttl=1800, getsizeof=lambda run: min(20_000 + size_of(run), 2**25)
-)
-_guard = threading.Lock()
+_offers: WeakValueDictionary[str, "Offer"] = WeakValueDictionary()
 
 
-def offer_steps(setup: Setup, seed: int) -> str:
-    """An address, relative to the app's, that only this viewer knows."""
-    token = secrets.token_urlsafe(16)
-    with _guard:
-        _offers[token] = (setup, seed)
-    return f"anneal-steps/{token}/steps.csv"
+class Offer:
+    """A file at an address that only one viewer knows. It lasts while they keep this object."""
+
+    def __init__(self, blocks: Callable[[], Iterator[bytes]]) -> None:
+        token = secrets.token_urlsafe(16)
+        self.blocks = blocks
+        self.address = f"anneal-steps/{token}/steps.csv"  # relative to the app's
+        _offers[token] = self
 
 
 def serve_steps(request: Request) -> Response:
-    with _guard:
-        run = _offers.get(request.path_params["token"])
-    if run is None:
+    offer = _offers.get(request.path_params["token"])
+    if offer is None:
         return PlainTextResponse("This download has expired. Open Export again.", 404)
     headers = {"Content-Disposition": 'attachment; filename="steps.csv"', **UNCOMPRESSED}
-    return StreamingResponse(step_blocks(*run), headers=headers, media_type="text/csv")
+    return StreamingResponse(_scheduled(offer.blocks()), headers=headers, media_type="text/csv")
+
+
+def _scheduled(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Each block is a job of its own, so a long download shares the cores with everyone."""
+    next_block = PricedTask(HEAVY, lambda halt, report: next(blocks, None))
+    while (block := scheduler.result(scheduler.submit(None, lambda: next_block))) is not None:
+        yield block

@@ -40,8 +40,7 @@ class Session:
     notices: list[str] = field(default_factory=list)
     linked_step: int | None = None
     last_good: dict[str, Settings] = field(default_factory=dict)  # that ran, by page
-    job: Job | None = None
-    waiting: bool = False  # for that job
+    waiting: Job | None = None  # the unfinished job that will give the picture
     shown: tuple[str, Settings] | None = None  # the page and settings of the picture
     widget_keys: set[str] = field(default_factory=set)
     echoes: Echoes = field(default_factory=Echoes)

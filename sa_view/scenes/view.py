@@ -5,15 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sa_engine.experiments.experiment import Experiment
 from sa_engine.runs.recording import Frames, Recording
 from sa_view.cache import size_of
 from sa_view.player.packing import pack_scene
 from sa_view.player.scene import Columns, Scene
+from sa_view.tasks import PricedTask, Report
 
 # In simple steps, of which one core takes about twenty million a second.
 QUICK = 1e6  # more than this waits for a free core
-HEAVY = 1.2e7  # more than this waits its turn in the shared pool
+HEAVY = 1.2e7  # more than this waits in the server's queue
 WORK_LIMIT = 1.5e9
 _CHART_BYTES = 100_000  # an allowance for a view's charts and table
 
@@ -90,8 +93,21 @@ class Work(NamedTuple):
     experiment: Experiment[Any]
     present: Callable[[Any], View] = lambda view: view
 
-    def run(self) -> View:
-        return self.present(self.experiment.run())
+    def run(self, halt: np.ndarray | None = None, report: Report = lambda share: None) -> View:
+        return self.present(self.experiment.run(halt=halt, report=report))
 
     def ready(self) -> PackedView:
         return PackedView.of(self.run())
+
+    def task(self) -> PricedTask:
+        """The same as `ready`, for a scheduler."""
+        experiment = self.experiment
+
+        def run(halt: np.ndarray, report: Report) -> PackedView:
+            return PackedView.of(self.run(halt, report))
+
+        def preview() -> PackedView | None:
+            rough = experiment.preview()
+            return None if rough is None else PackedView.of(self.present(rough))
+
+        return PricedTask(experiment.cost, run, preview if experiment.has_preview else None)

@@ -5,14 +5,25 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+from urllib.parse import urlencode
 
 import psutil
 import pytest
 from harness import ROOT, Server, free_port, wait_for_port
 from playwright.sync_api import expect
 
+from sa_engine.formulas.limits import MAX_LENGTH
+
+LONGEST_ADDRESS = 65_535  # uvicorn's parser, as docs/hosting.md says
 COMMAND = [sys.executable, "-c", "from sa_ui.command import main; main()", "--no-browser"]
+
+
+def status_of(port, path):
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", path)
+        return connection.getresponse().status
 
 
 def set_decay_once_reconnected(app):
@@ -93,6 +104,18 @@ def test_two_replicas_behind_nginx_under_a_prefix(prefix, visit, tmp_path):
         nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-e", "errors", "-c", "nginx.conf"])
         stack.callback(nginx.kill)
         wait_for_port(port)
+
+        # The longest formula, spaced out so that its link is nearly as long as one can be.
+        formula = "x^2" + "\N{NO-BREAK SPACE}" * (MAX_LENGTH - 7) + "+y^2"
+        address = f"http://127.0.0.1:{port}/{prefix}?{urlencode({'formula': formula})}"
+        assert 60_000 < len(address) < LONGEST_ADDRESS
+        long = visit(address)
+        expect(long.player).to_contain_text("Acceptance rate")
+        assert long.link["formula"] == formula and not long.messages.count()
+        long.page.goto("about:blank")
+        for target in (port, replicas[0].port):  # nginx refuses nothing that the app would take
+            assert status_of(target, f"/{prefix}/?a=".ljust(LONGEST_ADDRESS, "x")) == 200
+            assert status_of(target, f"/{prefix}/?a=".ljust(LONGEST_ADDRESS + 1, "x")) == 400
 
         app = visit(f"http://127.0.0.1:{port}/{prefix}/salesman?count=9&seed=77")
         app.choose("Cities", "Your own file")

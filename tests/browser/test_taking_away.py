@@ -10,21 +10,23 @@ from sa_view.settings.links import read_link
 
 
 def test_the_exported_page_plays_from_disk_with_the_network_off(open_app, visit, tmp_path):
-    app = open_app("/?landscape=double_well")
+    app = open_app("/?landscape=double_well&growth=0.8&length=400")
     ending = app.ending()
+    steps = app.step
     app.press("Export")
-    assert len(app.download("steps as CSV", "link").splitlines()) == 19_035
+    assert len(app.download("steps as CSV", "link").splitlines()) == steps + 1
     app.press("Make PNG charts")
-    assert Image.open(io.BytesIO(app.download("Download anneal-lab.png"))).size == (1920, 1080)
-    app.choose("With a slider for", "Decay")
+    expect(app.page.get_by_role("button", name="Download anneal-lab.png")).to_be_visible()
+    app.choose("With a slider for", "L growth")  # at the end of its slider, and not the middle
     app.press("Make the HTML file")
-    (tmp_path / "run.html").write_bytes(app.download("Download anneal-lab.html"))
+    (tmp_path / "run.html").write_bytes(app.download("Download anneal-lab-growth.html"))
+    assert Image.open(io.BytesIO(app.download("Download anneal-lab.png"))).size == (1920, 1080)
 
     offline = visit((tmp_path / "run.html").as_uri(), offline=True)
     expect(offline.step_box).not_to_have_value("0")
     assert offline.ending() == ending
-    offline.page.locator("#run").fill("0")
-    expect(offline.page.locator("#label")).to_contain_text("Decay = 0.83")
+    offline.page.locator("#run").fill("1")
+    expect(offline.page.locator("#label")).to_contain_text("L growth = 0.82")
     assert offline.status.inner_text() != ending
     assert not [url for url in offline.requests if url.startswith("http")]
 

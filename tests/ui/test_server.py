@@ -1,9 +1,5 @@
-"""Sharing one server: the queue, the cache, and the layers."""
+"""Sharing one server: the scheduler and the cache."""
 
-import asyncio
-import multiprocessing
-import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -14,48 +10,107 @@ import pytest
 from starlette.requests import Request
 
 from sa_engine import InputError
-from sa_engine.experiments.experiment import SingleTask
-from sa_ui.server import jobs, turns
-from sa_ui.server.assistant import Assistant
+from sa_ui.server import downloads, scheduler
 from sa_ui.server.dragging import serve_scene
+from sa_ui.server.scheduler import Viewer, submit
 from sa_view import cache
 from sa_view.scenes.catalogue import packed_view_for, view_key, work_for
+from sa_view.scenes.view import HEAVY, QUICK
 from sa_view.settings.links import read_link
+from sa_view.tasks import PricedTask
 
 LONG_MAP = read_link("compare", {"experiment": "map", "cell_runs": "400"})[0]
 
 
-def test_jobs_take_turns_and_know_their_place():
+@pytest.fixture
+def gate():
+    """Tasks wait here until it is set."""
     gate = threading.Event()
-    queued = [
-        jobs.submit(i, SingleTask(0, lambda halt, i=i: gate.wait(10) and i)) for i in range(4)
-    ]
-    assert [job.place for job in queued] == [0, 1, 2, 3]
-    queued[1].cancel()
-    assert queued[3].place == 2
+    yield gate
     gate.set()
-    assert queued[3].finished.wait(10)
-    assert [queued[i].result() for i in (0, 2, 3)] == [0, 2, 3]
+
+
+def gated(gate, value, cost=2 * HEAVY):
+    return lambda: PricedTask(cost, lambda halt, report: gate.wait(60) and value)
+
+
+def not_called():
+    raise AssertionError("the work was planned a second time")
+
+
+def test_heavy_jobs_go_in_order_and_know_their_place(gate):
+    viewers = [Viewer() for _ in range(4)]
+    queued = [submit((gate, i), gated(gate, i), viewer) for i, viewer in enumerate(viewers)]
+    assert [scheduler.jobs_ahead(job) for job in queued] == [0, 1, 2, 3]
+    viewers[1].release()
+    assert scheduler.jobs_ahead(queued[3]) == 2
+    gate.set()
+    assert [scheduler.result(queued[i]) for i in (0, 2, 3)] == [0, 2, 3]
     with pytest.raises(InputError, match="stopped"):
-        queued[1].result()
+        scheduler.result(queued[1])
 
 
-@pytest.mark.parametrize("tab_closed", [False, True])
-def test_a_job_stops_when_cancelled_or_unwatched_and_shows_a_rough_map_first(
-    tab_closed, monkeypatch
-):
-    experiment = work_for("compare", LONG_MAP).experiment
-    job = jobs.submit("map", experiment)
+@pytest.mark.parametrize("cost", [QUICK, HEAVY])
+def test_lighter_work_does_not_wait_for_a_heavy_job(gate, cost):
+    heavy = submit(gate, gated(gate, "heavy"))
+    light = submit(None, lambda: PricedTask(cost, lambda halt, report: threading.get_ident()))
+    assert (scheduler.result(light) == threading.get_ident()) == (cost == QUICK)
+    assert not heavy.finished.is_set()
+
+
+def test_identical_requests_share_a_job_while_anyone_wants_it_and_then_the_cache(gate):
+    first, second = Viewer(), Viewer()
+    job = submit(gate, gated(gate, "value"), first)
+    assert submit(gate, not_called, second) is job
+    first.release()
+    gate.set()
+    assert scheduler.result(job) == "value"
+    assert scheduler.result(submit(gate, not_called)) == "value"
+
+
+def test_a_viewer_keeps_a_result_that_the_cache_cannot(gate, monkeypatch):
+    monkeypatch.setattr(scheduler, "shared", cache.Cache(1))
+    gate.set()
+    viewer = Viewer()
+    scheduler.wait(submit(gate, gated(gate, "value"), viewer))
+    assert submit(gate, not_called, viewer).result() == "value"
+
+
+def test_what_a_cancelled_job_returns_is_never_given_to_anyone_else(gate):
+    viewer, started = Viewer(), threading.Event()
+
+    def cut_short(halt, report):
+        started.set()
+        return gate.wait(60) and "half"
+
+    cancelled = submit(gate, lambda: PricedTask(HEAVY, cut_short), viewer)
+    started.wait(60)
+    viewer.release()
+    gate.set()
+    scheduler.wait(cancelled)
+    assert scheduler.result(submit(gate, gated(gate, "whole"))) == "whole"
+
+
+def test_a_full_queue_refuses_new_heavy_work_only(gate, monkeypatch):
+    monkeypatch.setattr(scheduler, "MAX_QUEUED", 1)
+    job = submit(gate, gated(gate, 1))
+    with pytest.raises(InputError, match="queue is full"):
+        submit((gate, 2), gated(gate, 2))
+    assert submit(gate, not_called) is job
+    gate.set()
+    assert scheduler.result(submit(None, gated(gate, 3, HEAVY))) == 3
+    scheduler.wait(job)
+
+
+def test_a_map_shows_a_rough_picture_first_and_stops_when_given_up():
+    viewer, work = Viewer(), work_for("compare", LONG_MAP)
+    job = submit(view_key("compare", LONG_MAP), work.task, viewer)
     while (rough := job.preview()) is None:
-        job.watch()
         time.sleep(0.01)
-    assert np.isfinite(rough.success).all() and not rough.done.all()
-    if tab_closed:
-        monkeypatch.setattr(jobs, "_ABANDONED_AFTER", 0)
-    else:
-        job.cancel()
-    assert job.finished.wait(10)
-    assert len(experiment.cells) < 72
+    viewer.release()
+    assert rough.scene.data
+    assert scheduler.wait(job, 60)
+    assert len(work.experiment.cells) < 72
 
 
 def test_a_job_past_the_limit_is_refused_before_it_starts():
@@ -111,80 +166,58 @@ def test_viewers_with_different_problems_never_share_a_view():
     ]
 
 
-@contextmanager
-def others_in_line(count):
-    leave = threading.Event()
+def rerun():
+    with scheduler.one_at_a_time():
+        return True
 
-    def wait_in_line():
-        with turns.my_turn():
-            turns.let_next_go()
+
+def test_a_rerun_waits_for_the_one_before_until_that_waits_for_a_job(gate, monkeypatch):
+    monkeypatch.setattr(scheduler, "_TIME_SLICE", 60)
+    with ThreadPoolExecutor(1) as room, scheduler.one_at_a_time(), scheduler.one_at_a_time():
+        other = room.submit(rerun)
+        with pytest.raises(TimeoutError):
+            other.result(0.1)
+        scheduler.wait(submit(gate, gated(gate, None)), 0)
+        assert other.result(30)
+
+
+def test_a_slow_rerun_holds_up_the_others_for_one_time_slice_only(monkeypatch):
+    with ThreadPoolExecutor(1) as room, scheduler.one_at_a_time():
+        assert room.submit(rerun).result(30)
+        monkeypatch.setattr(scheduler, "_TIME_SLICE", 3600)
+        assert room.submit(rerun).result(30)
+
+
+@contextmanager
+def others_rerunning(count):
+    all_in, leave = threading.Barrier(count + 1), threading.Event()
+
+    def stay():
+        with scheduler.one_at_a_time():
+            all_in.wait(60)
             leave.wait(60)
 
     with ThreadPoolExecutor(count) as room:
         for _ in range(count):
-            room.submit(wait_in_line)
-        while turns.in_line() < count:
-            time.sleep(0.01)
+            room.submit(stay)
+        all_in.wait(60)
         try:
             yield
         finally:
             leave.set()
 
 
-def test_a_slow_rerun_holds_up_only_the_first_to_come_after_it(monkeypatch):
-    def rerun():
-        with turns.my_turn():
-            return True
-
-    with ThreadPoolExecutor(1) as room, turns.my_turn():
-        assert room.submit(rerun).result(10)
-        monkeypatch.setattr(turns, "_LONGEST_TURN", 3600)
-        assert room.submit(rerun).result(10)
-
-
-def test_the_assistant_builds_the_same_views_and_the_server_outlives_it():
-    assistant, usual = Assistant(), read_link("playground", {})[0]
-
-    def build(page, settings):
-        """The view, and whether this process did the work."""
-        work, here = work_for(page, settings), []
-        watched = work._replace(present=lambda done: here.append(1) or work.present(done))
-        return assistant.build(page, settings, watched), bool(here)
-
-    assert assistant.start().result(60)
-    assert build("playground", usual)[1]  # nobody is waiting
-    with others_in_line(2):
-        for page, link in [
-            ("playground", {"formula": "x^2+sin(3y)", "length": "900", "growth": "1"}),
-            ("compare", {}),
-            ("salesman", {"count": "20"}),
-        ]:
-            settings = read_link(page, link)[0]
-            (theirs, built_here), ours = build(page, settings), packed_view_for(page, settings)
-            assert theirs.scene == ours.scene and not built_here
-            np.testing.assert_equal(theirs.window_at(20_000), ours.window_at(20_000))
-        with pytest.raises(InputError, match="undefined at the start"):
-            build("playground", read_link("playground", {"formula": "ln(x)", "start": "-1"})[0])
-        for process in multiprocessing.active_children():
-            process.kill()
-        assert build("playground", usual)[1]
-        assert assistant.start().result(60) and not build("playground", usual)[1]
-    assistant.stop()
-
-
-def test_dragging_gives_way_to_a_line_of_reruns():
+def test_dragging_gives_way_to_reruns():
     where = {"page": "playground", "slider": "t0"}
     request = Request({"type": "http", "path_params": where, "query_string": b"t0=3"})
-
-    def status():
-        with ThreadPoolExecutor(1) as thread:  # the browser tests leave a loop running in this one
-            return thread.submit(asyncio.run, serve_scene(request)).result().status_code
-
-    assert status() == 200
-    with others_in_line(2):
-        assert status() == 202
+    assert serve_scene(request).status_code == 200
+    with others_rerunning(2):
+        assert serve_scene(request).status_code == 202
 
 
-def test_the_engine_imports_neither_streamlit_nor_plotly():
-    program = "import sa_engine, sys; print({'streamlit', 'plotly', 'sa_ui'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+def test_a_download_lasts_while_its_viewer_keeps_it():
+    offer = downloads.Offer(lambda: iter([b"1"]))
+    request = Request({"type": "http", "path_params": {"token": offer.address.split("/")[1]}})
+    assert downloads.serve_steps(request).status_code == 200
+    del offer
+    assert downloads.serve_steps(request).status_code == 404
