@@ -19,8 +19,8 @@ import numpy as np
 from sa_view.player.figures import figure, is_painted, is_relief
 from sa_view.player.legend import legend_entries
 from sa_view.player.palette import PALETTES
-from sa_view.player.scales import readable_range
-from sa_view.player.scene import Chart, Columns, Field, Item, Scene
+from sa_view.player.relief import packed_relief
+from sa_view.player.scene import Chart, Columns, Field, Item, Levels, Scene
 
 # The decision panel shows small differences in these, or their smallest values.
 _EXACT_COLUMNS = ("previous_energy", "best_energy", "temperature")
@@ -28,35 +28,31 @@ _EXACT_COLUMNS = ("previous_energy", "best_energy", "temperature")
 
 class _Packer:
     def __init__(self) -> None:
-        self.pieces: list[Any] = []
+        self.offsets: dict[bytes, int] = {}  # the body's pieces in order; equal ones are sent once
         self.size = 0
 
     def raw(self, array: np.ndarray) -> dict[str, Any]:
-        spec: dict[str, Any] = {
-            "$": array.dtype.type.__name__,
-            "at": self.size,
-            "shape": array.shape,
-        }
-        if array.dtype == np.uint8 and array.size > 1000 and array.max() < 16:
-            bits = next(bits for bits in (1, 2, 4) if array.max() < 2**bits)
-            digits = array.reshape(-1, 1) >> np.arange(bits - 1, -1, -1, dtype=np.uint8)
-            spec["bits"], array = bits, np.packbits(digits & 1)
-        padding = -array.nbytes % 8  # typed arrays must be aligned
-        self.pieces += [np.ascontiguousarray(array), bytes(padding)]
-        self.size += array.nbytes + padding
-        return spec
+        spec: dict[str, Any] = {"$": array.dtype.type.__name__, "shape": array.shape}
+        if array.dtype == np.uint8 and array.size > 1000 and (largest := array.max()) < 16:
+            spec["bits"] = next(bits for bits in (1, 2, 4) if largest < 2**bits)
+            array = _several_to_a_byte(array.ravel(), spec["bits"])
+        piece = array.tobytes() + bytes(-array.nbytes % 8)  # typed arrays must be aligned
+        if piece not in self.offsets:
+            self.offsets[piece] = self.size
+            self.size += len(piece)
+        return spec | {"at": self.offsets[piece]}
 
     def default(self, value: Any) -> Any:
         """What json.dumps calls for anything that it does not know."""
         return self.raw(_compact(value)) if isinstance(value, np.ndarray) else value.item()
 
-    def levels(self, values: np.ndarray, low: float, high: float, kind: type) -> dict[str, Any]:
-        """The nearest of evenly spaced levels. Anything undefined takes the highest."""
-        top = np.iinfo(kind).max
-        unit = (high / top - low / top) or 1.0
+    def rounded(self, values: np.ndarray, levels: Levels) -> dict[str, Any]:
+        """Anything undefined takes the highest level."""
+        low, high, steps = levels
+        unit = (high / steps - low / steps) or 1.0
         values = np.fmax(np.fmin(values, high), low)
-        spec = self.raw(np.rint(values / unit - low / unit).astype(kind))
-        return spec | {"low": low, "unit": unit}
+        whole = np.rint(values / unit - low / unit).astype(np.min_scalar_type(steps))
+        return self.raw(whole) | {"low": low, "unit": unit}
 
     def rising(self, values: np.ndarray) -> dict[str, Any]:
         """Steps and times mostly rise in straight lines, so only the corners are sent."""
@@ -89,10 +85,10 @@ class _Packer:
         specs = {}
         for name, values in scene.frames.items():
             if name in scene.rough:
-                if limits := scene.rough[name]:
-                    specs[name] = self.levels(values, *limits, np.uint8)
+                if levels := scene.rough[name]:
+                    specs[name] = self.rounded(values, levels)
             elif name in scene.coarse:
-                specs[name] = self.levels(values, values.min(), values.max(), np.uint16)
+                specs[name] = self.rounded(values, Levels(values.min(), values.max(), 65535))
             else:
                 specs[name] = self.column(name, values)
         return specs
@@ -100,7 +96,16 @@ class _Packer:
     def finish(self, header: Any) -> bytes:
         encoded = json.dumps(header, default=self.default, separators=(",", ":")).encode()
         encoded += b" " * (-len(encoded) % 8)
-        return b"".join([struct.pack("<II", len(encoded), self.size), encoded, *self.pieces])
+        return b"".join([struct.pack("<II", len(encoded), self.size), encoded, *self.offsets])
+
+
+def _several_to_a_byte(values: np.ndarray, bits: int) -> np.ndarray:
+    each = 8 // bits
+    values = np.append(values, np.zeros(-len(values) % each, np.uint8))
+    packed = np.zeros(len(values) // each, np.uint8)
+    for place in range(each):
+        packed = packed << bits | values[place::each]
+    return packed
 
 
 def _compact(array: np.ndarray) -> np.ndarray:
@@ -138,31 +143,9 @@ def _fingerprints(spec: dict[str, Any]) -> dict[str, int]:
     return {"looks": looks, "contents": contents}
 
 
-def _relief(field: Field) -> dict[str, Any]:
-    """Shades as levels from 1 up, with 0 where undefined and the top row first. Two short tables
-    give the value, and its height from 0 to 1, at evenly spaced shades."""
-    levels = np.nan_to_num(1 + 65534 * field.shades[::-1]).round().astype(np.uint16)
-    known = np.isfinite(field.shades) & np.isfinite(field.values)
-    shades, first = np.unique(field.shades[known], return_index=True)
-    values = np.zeros(2)
-    if known.any():
-        at_shades = field.values[known][first].clip(-1e300, 1e300)
-        inner = at_shades[1:-1] if len(shades) > 100 else at_shades  # the ends hold all beyond them
-        values = np.interp(np.linspace(0, 1, 129), shades, at_shades.clip(inner.min(), inner.max()))
-    heights = values.clip(*readable_range(field.values[::2, ::2]))
-    return {
-        "kind": "Relief",
-        "shades": levels.ravel(),
-        "columns": len(field.x),
-        "values": values,
-        "heights": (heights - heights.min()) / (np.ptp(heights) or 1),
-        "fingerprint": zlib.crc32(heights.tobytes(), zlib.crc32(levels.tobytes())),
-    }
-
-
 def _item(item: Item) -> dict[str, Any]:
     if isinstance(item, Field) and is_relief(item):
-        return _relief(item)
+        return packed_relief(item)
     return {"kind": type(item).__name__, **vars(item)}
 
 

@@ -13,7 +13,7 @@ Columns = dict[str, np.ndarray]
 Symbol = str  # circle, ring, cross, star, target, square, diamond or triangle
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Item:
     _: KW_ONLY
     colour: str = "ink"
@@ -66,7 +66,7 @@ class Label(Item):
     anchor: str = "center"  # or left, or right
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # told apart by identity, so that its packing can be kept
 class Field(Item):
     """A value at each point of a grid. `colour` names a colour scale."""
 
@@ -294,6 +294,14 @@ class Heat(NamedTuple):
         return np.log(np.clip(temperatures, *self) / self.cold) / np.log(self.hot / self.cold)
 
 
+class Levels(NamedTuple):
+    """Evenly spaced values, to the nearest of which a column is rounded."""
+
+    low: float
+    high: float
+    steps: int = 255
+
+
 class Readout(NamedTuple):
     label: str
     column: str
@@ -332,9 +340,9 @@ class Scene:
     # Needs "step" and "time", both rising. Playback goes through time at an even pace.
     frames: Columns = field(default_factory=dict)
     coarse: tuple[str, ...] = ()  # columns that are only drawn, so 16 bits will do
-    # Columns that are sent as 256 levels over a range, or not at all for None. The player then
+    # Columns that are sent as a few levels, or not at all for None. The player then
     # asks for a step's exact numbers when it pauses, so this needs a host that can replay.
-    rough: dict[str, tuple[float, float] | None] = field(default_factory=dict)
+    rough: dict[str, Levels | None] = field(default_factory=dict)
     heights: tuple[float, ...] = ()  # of the grid's rows, relative to each other
     heat: Heat = field(default_factory=Heat)
     seconds: float = 20

@@ -11,7 +11,7 @@ from sa_engine.runs.recording import Frames, Recording
 from sa_view.kinds.columns import decision_columns
 from sa_view.kinds.picture import Picture
 from sa_view.player.scales import padded
-from sa_view.player.scene import WORDS, Chart, Columns, Line, Outcome, Scene
+from sa_view.player.scene import WORDS, Chart, Columns, Levels, Line, Outcome, Scene
 from sa_view.scenes import history
 from sa_view.scenes.run_words import run_facts, schedule_warnings, what_to_try, why_it_stopped
 from sa_view.scenes.view import View, Work
@@ -103,16 +103,18 @@ def single_run_view(
     )
 
 
-def _rough(
-    frames: Columns, picture: Picture, main: Chart, rule: Chart
-) -> dict[str, tuple[float, float] | None]:
+def _rough(frames: Columns, picture: Picture, main: Chart, rule: Chart) -> dict[str, Levels | None]:
     """Numbers that change at every step are most of a long scene, and playback only draws them."""
     if len(frames["step"]) <= _MOST_EXACT_FRAMES:
         return {}
-    rough = {"alpha": (0.0, 1.0), "threshold": (0.0, 1.0), "previous_energy": None}
-    rough["rise"] = padded(rule.x.low, rule.x.high, 0.01)
     places = zip(picture.proposal_columns, (main.x, main.y), strict=False)
-    return rough | {name: (axis.low, axis.high) for name, axis in places}
+    return {
+        "previous_energy": None,
+        "alpha": Levels(0.05, 0.95, 9),  # the middles of its histogram's bins
+        "threshold": Levels(0, 1),
+        "rise": Levels(*padded(rule.x.low, rule.x.high, 0.01)),
+        **{name: Levels(axis.low, axis.high) for name, axis in places},
+    }
 
 
 def _story(settings: Settings) -> str:

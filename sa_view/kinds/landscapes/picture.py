@@ -132,8 +132,8 @@ def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
             "x", "y", 0, _path_opacity(recording, f), heat="temperature", name="path, hot to cold"
         ),
         Reach("x", "y", reach, outline),
-        Attempts("proposed_x", "proposed_y", origin=("x", "y")),
         Dot("best_x", "best_y", "star", 15, colour="best", name="best"),
+        Attempts("proposed_x", "proposed_y", origin=("x", "y")),
         Dot("x", "y", size=14, heat="temperature"),
     )
 
