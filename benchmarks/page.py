@@ -18,7 +18,7 @@ MILLION = "/?length=20000&growth=1"
 
 # Counts the animation frames in which the player drew a moment that it had not drawn before.
 _COUNT_FRAMES = """async () => {
-  const context = document.querySelector(".al-grid figure:last-child .al-marks").getContext("2d");
+  const context = document.querySelector(".al-marks").getContext("2d");
   let drawn = false, frames = 0, changed = 0;
   context.clearRect = (...area) => {
     drawn = true;
@@ -56,6 +56,7 @@ def playback(browser: Browser, server: Server) -> None:
         "a million steps": MILLION,
         "100 dimensions": "/?dim=100",
         "3-D surface": "/?surface=1",
+        "3-D, a million steps": f"{MILLION}&surface=1",
         "held chain, 2-D": "/sampling?landscape=ackley",
         "crowd of 1,000, 1-D": "/sampling?view=crowd",
         "crowd of 1,000, 2-D": "/sampling?view=crowd&landscape=ackley",

@@ -89,7 +89,13 @@ class Mounted {
     const scene = (id === this.shownId && this.player.scene) || unpack(bytes);
     const { large, step, undecided, suspense } = this.message;
     this.shownId = id;
-    this.player.show(scene, { dark: isDark(this.component.parentElement), large, step, undecided, suspense });
+    this.player.show(scene, {
+      dark: isDark(this.component.parentElement),
+      large,
+      step,
+      undecided,
+      suspense,
+    });
   }
 }
 

@@ -17,7 +17,9 @@ export function watchSliders(moved) {
   const watching = new MutationObserver((changes) => {
     const thumb = document.activeElement;
     if (!thumb || !changes.some(({ target }) => target === thumb)) return;
-    const setting = thumb.closest("[class*=st-key-slider-]")?.className.match(/st-key-slider-(\w+)/);
+    const setting = thumb
+      .closest("[class*=st-key-slider-]")
+      ?.className.match(/st-key-slider-(\w+)/);
     if (setting) moved(setting[1], thumb.getAttribute("aria-valuetext") ?? "");
   });
   watching.observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
@@ -30,7 +32,8 @@ export function applyFormulasOnEnter() {
   function pressed(event) {
     const box = /** @type {Element} */ (event.target);
     const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing);
-    if (event.key !== "Enter" || !isPlain || !box.matches("[class*=st-key-formula-] textarea")) return;
+    if (event.key !== "Enter" || !isPlain || !box.matches("[class*=st-key-formula-] textarea"))
+      return;
     event.preventDefault();
     box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
   }

@@ -131,8 +131,10 @@ def _figure(scene: Scene, title: str, dpi: int) -> tuple[Figure, list[Updater]]:
         shape["height_ratios"] = (*scene.heights, 1.3)[: len(rows)]
     cells = figure.subplot_mosaic(rows, **shape)
     for chart in scene.charts:
-        repeats_title = chart.title == title
-        _draw_chart(cells[chart.id], replace(chart, title="") if repeats_title else chart, scene)
+        share = max(row.count(chart.id) for row in rows) / len(rows[0])
+        letters = 60 if has_words else int(115 * share)
+        own_title = "" if chart.title == title else textwrap.fill(chart.title, letters)
+        _draw_chart(cells[chart.id], replace(chart, title=own_title), scene)
     if has_words:
         cells[WORDS].set_axis_off()
     figure.draw_without_rendering()

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sa_view.player.scene import Attempts, Chart, Field, Rule
+from sa_view.player.scene import Attempts, Chart, Field
 
 _SWATCHES = {"Route": "line", "Trail": "line", "Cloud": "circle", "Pile": "circle", "Reach": "ring"}
 
@@ -15,9 +15,6 @@ def legend_entries(chart: Chart) -> list[dict[str, Any]]:
     for item in (*chart.marks, *chart.layers):
         if isinstance(item, Attempts):
             entries.append({"name": "rejected", "colour": "rejected", "symbol": "cross"})
-        elif isinstance(item, Rule):
-            entries.append({"name": "moves", "colour": "heat", "symbol": "circle", "size": 7})
-            entries.append({"name": "stays", "colour": "rejected", "symbol": "cross"})
         elif isinstance(item, Field):
             if item.style == "relief" and len(item.key) > 1:
                 low, *_, high = item.key.values()

@@ -9,7 +9,19 @@ import numpy as np
 from sa_engine.runs.recording import Recording
 from sa_view.kinds.columns import epoch_axis
 from sa_view.player.scales import padded, steady
-from sa_view.player.scene import Axis, Band, Bars, Chart, Columns, Dot, Heat, Line, Rule, Spread
+from sa_view.player.scene import (
+    Axis,
+    Band,
+    Bars,
+    Chart,
+    Columns,
+    Dot,
+    Heat,
+    Line,
+    Names,
+    Rule,
+    Spread,
+)
 from sa_view.words import number
 
 _ENERGY_BUCKETS = 400
@@ -168,11 +180,12 @@ def rule_charts(columns: Columns, energy: str, heat: Heat) -> tuple[Chart, Chart
     widest = steady(0, min(1.1 * typical, 5 * heat.hot))[1]
     across = Axis(f"rise in {energy}", -0.25 * widest, widest)
     up = Axis("", -0.05, 1.07, ticks={0: "0", 0.5: "draw u", 1: "1"})
-    rule = Chart("rule", "The rule: u < exp(−rise / T)", across, up, marks=(Rule(),))
+    sides = Names(np.array([across.low, across.high]), np.array([0.09, 0.97]), ("moves", "stays"))
+    rule = Chart("rule", "It moves if u < exp(−rise / T)", across, up, marks=(Rule(), sides))
     hot_frames = max(int(np.searchsorted(columns["time"], columns["time"][-1] / 10)), 20)
     spread = Spread("alpha", hot_frames, min(hot_frames * 3, 300), heat="temperature")
-    sides = Axis("share of steps", -1, 1, ticks={-0.5: "start", 0.5: "now"})
-    return rule, Chart("chances", "Chance α", sides, up._replace(ticks={}), marks=(spread,))
+    shares = Axis("share of steps", -1, 1, ticks={-0.5: "start", 0.5: "now"})
+    return rule, Chart("chances", "Chance α", shares, up._replace(ticks={}), marks=(spread,))
 
 
 def totals_text(settings: Any) -> str:

@@ -87,7 +87,7 @@ def single_run_view(
         captions=history.phase_captions(recording),
         decision=picture.decision._replace(code=settings.code),
         readouts=picture.readouts,
-        hint=f"{kind.hint(problem, settings)} Space pauses; ← and → step.".strip(),
+        hint=f"{kind.hint(problem, settings)} Space pauses; ←\u00a0and\u00a0→\u00a0step.".strip(),
         ending=why_it_stopped(settings, recording),
         outcome=Outcome(ending.headline, ending.details, advice, values, ending.solved),
         story=_story(settings),

@@ -6,9 +6,9 @@ import numpy as np
 
 import sa_engine as sa
 from sa_engine.runs.recording import Frames, Recording
-from sa_view.kinds.columns import decision_columns, epoch_axis, with_start
+from sa_view.kinds.columns import epoch_axis
 from sa_view.kinds.landscapes.terrain import WHOLE, Slice, middle_slice, place_on_chart, terrain
-from sa_view.kinds.picture import Picture, States
+from sa_view.kinds.picture import Picture, States, states_from_start
 from sa_view.player.scales import padded
 from sa_view.player.scene import (
     Attempts,
@@ -47,7 +47,7 @@ class LandscapePicture(Picture[sa.Landscape]):
         )
 
     def thumbnail(self) -> Chart:
-        chart = terrain(self.problem, middle_slice(self.problem), points=81)
+        chart = terrain(self.problem, middle_slice(self.problem), 81)
         layers = tuple(
             replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
             for layer in chart.layers
@@ -77,7 +77,7 @@ class LandscapePicture(Picture[sa.Landscape]):
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:
         cut = self._slice(recording)
-        columns = walker_columns(cut, False, recording, frames)
+        columns = walker_columns(cut, recording, frames)
         # A proposal beyond the chart is drawn at its edge, so 16 bits are enough for the rest.
         chart = terrain(self.problem, cut)
         for name, axis in (("proposed_x", chart.x), ("proposed_y", chart.y)):
@@ -102,20 +102,20 @@ def decision_words(f: sa.Landscape) -> Decision:
     return Decision("energy", "worse", "better") if f.maximise else Decision()
 
 
-def walker_columns(cut: Slice, with_height: bool, recording: Recording, frames: Frames) -> Columns:
+def walker_columns(cut: Slice, recording: Recording, frames: Frames) -> Columns:
+    """Where the walker, its best point and its proposal lie on the chart."""
     f, rows = recording.setup.problem, frames.rows
     assert isinstance(f, sa.Landscape)
-    columns = decision_columns(recording, frames)
     # In 1-D, a proposal with no energy is drawn level with the walker.
-    proposed = with_start(frames, recording.start_energy, rows.proposed_energy)
-    proposed_height = np.where(np.isfinite(proposed), proposed, columns["energy"])
+    proposed_height = np.where(np.isfinite(rows.proposed_energy), rows.proposed_energy, rows.energy)
+    columns = {}
     for name, points, energy in (
-        ("", rows.x, columns["energy"]),
-        ("best_", rows.best_x, columns["best_energy"]),
+        ("", rows.x, rows.energy),
+        ("best_", rows.best_x, rows.best_energy),
         ("proposed_", rows.proposed, proposed_height),
     ):
-        points = with_start(frames, recording.start, points)
-        columns[f"{name}x"], columns[f"{name}y"] = place_on_chart(f, points, energy, cut)
+        states = states_from_start(recording, frames, points, energy)
+        columns[f"{name}x"], columns[f"{name}y"] = place_on_chart(f, *states, cut)
     return columns
 
 
@@ -129,19 +129,27 @@ def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
     reach = (float(widths[cut.across]), float(widths[cut.up]) if f.dim > 1 else 0.0)
     return (
         Trail(
-            "x", "y", 0, _path_opacity(recording, f), heat="temperature", name="path, hot to cold"
+            "x",
+            "y",
+            0,
+            _path_opacity(recording, f, cut),
+            heat="temperature",
+            name="path, hot to cold",
         ),
         Reach("x", "y", reach, outline),
-        Dot("best_x", "best_y", "star", 15, colour="best", name="best"),
+        Dot("best_x", "best_y", "star", 18, colour="best", name="best"),
         Attempts("proposed_x", "proposed_y", origin=("x", "y")),
         Dot("x", "y", size=14, heat="temperature"),
     )
 
 
-def _path_opacity(recording: Recording, f: sa.Landscape) -> float:
-    """Lines across a curve, or between steps that lie far apart, would hide the landscape."""
-    every_step = len(recording.frames.step) == recording.result.steps
-    return 0.7 if every_step and f.dim > 1 else 0.28
+def _path_opacity(recording: Recording, f: sa.Landscape, cut: Slice) -> float:
+    """The longer the path, the fainter, so that it never hides the landscape."""
+    if f.dim == 1:
+        return 0.28
+    drawn = [cut.across, cut.up]
+    length = np.abs(np.diff(recording.frames.rows.x[:, drawn] / f.sides[drawn], axis=0)).sum()
+    return round(float(np.clip(5 / np.sqrt(length + 1), 0.22, 0.75)), 2)
 
 
 def _landscape_chart(recording: Recording, f: sa.Landscape, cut: Slice, solid: bool) -> Chart:

@@ -36,9 +36,7 @@ def axis_of(f: sa.Landscape, axis: int) -> Axis:
 
 
 @cached
-def terrain(
-    f: sa.Landscape, cut: Slice = WHOLE, style: str = "relief", points: int = GRID_POINTS
-) -> Chart:
+def terrain(f: sa.Landscape, cut: Slice = WHOLE, points: int = GRID_POINTS) -> Chart:
     """The still part of the landscape chart. Heights are values of the formula."""
     minima = np.reshape(f.minima, (-1, f.dim))
     goal: dict[str, Any] = {"symbol": "target", "size": 22 if f.dim > 1 else 15, "name": "minimum"}
@@ -66,7 +64,7 @@ def terrain(
     shades, key = shaded(energies)
     if f.maximise:
         key = {shade: label[1:] if label[0] == "−" else f"−{label}" for shade, label in key.items()}
-    layers.append(Field(x, y, heights, shades, key, style, colour="terrain"))
+    layers.append(Field(x, y, heights, shades, key, "relief", colour="terrain"))
     if len(minima):
         layers.append(Points(minima[:, cut.across], minima[:, cut.up], **goal))
     return Chart("landscape", "Landscape", across, up, tuple(layers), square=is_square(across, up))

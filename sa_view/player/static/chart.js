@@ -47,7 +47,8 @@ export class ChartView {
     // Plotly sends a click of its own after a tap's, so only one counts for each press.
     this.pressed = false;
     this.stage.addEventListener("pointerdown", ({ target }) => {
-      this.pressed = !this.turning.solid && !this.turning.root.contains(/** @type {Node} */ (target));
+      this.pressed =
+        !this.turning.solid && !this.turning.root.contains(/** @type {Node} */ (target));
     });
     this.stage.addEventListener("click", (event) => this.#clicked(event));
     this.stage.onmousemove = (event) => setText(this.probe, this.#groundAt(event));
@@ -88,7 +89,9 @@ export class ChartView {
     if (width < 40 || height < 20 || (spec === this.drawn.spec && view === this.drawn.view)) return;
     Object.assign(this.drawn, { spec, view });
     this.size = [width, height];
-    const area = solid ? { left: 0, top: 0, width, height } : plotArea(spec, width, height, look.scale);
+    const area = solid
+      ? { left: 0, top: 0, width, height }
+      : plotArea(spec, width, height, look.scale);
     for (const [side, pixels] of Object.entries(area))
       this.stage.style.setProperty(`--plot-${side}`, `${pixels}px`);
     this.plot.root.hidden = solid;
@@ -134,7 +137,10 @@ export class ChartView {
     const { pen } = this;
     if (!pen || this.turning.solid) return null;
     const { left, top } = this.stage.getBoundingClientRect();
-    const shares = [(clientX - left - pen.left) / pen.width, 1 - (clientY - top - pen.top) / pen.height];
+    const shares = [
+      (clientX - left - pen.left) / pen.width,
+      1 - (clientY - top - pen.top) / pen.height,
+    ];
     return shares.every((share) => share >= 0 && share <= 1) ? shares : null;
   }
 

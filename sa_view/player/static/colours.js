@@ -33,5 +33,7 @@ export function heatColours(palette, { cold, hot }) {
   const colours = ramp(palette.heat, LEVELS).map(hexOf);
   const perLog = (LEVELS - 1) / Math.log(hot / cold);
   return (temperature) =>
-    colours[Math.min(Math.max(Math.round(perLog * Math.log(temperature / cold)) || 0, 0), LEVELS - 1)];
+    colours[
+      Math.min(Math.max(Math.round(perLog * Math.log(temperature / cold)) || 0, 0), LEVELS - 1)
+    ];
 }

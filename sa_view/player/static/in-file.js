@@ -11,7 +11,9 @@ const scenes = runs.map((run) =>
 );
 const slider = /** @type {HTMLInputElement} */ (document.querySelector("#run"));
 const label = /** @type {Element} */ (document.querySelector("#label"));
-const player = new Player(document.body, { plotly: async () => /** @type {any} */ (window).Plotly });
+const player = new Player(document.body, {
+  plotly: async () => /** @type {any} */ (window).Plotly,
+});
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 function show() {

@@ -45,12 +45,16 @@ export function listenForKeys(act, isPresenting, signal) {
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     const ownKeys = key === " " ? TAKES_SPACE : /^(arrow|home|end)/.test(key) && TAKES_ARROWS;
     const isTheControls =
-      target.closest(TAKES_EVERY_KEY) || (target !== pointedAt && ownKeys && target.closest(ownKeys));
+      target.closest(TAKES_EVERY_KEY) ||
+      (target !== pointedAt && ownKeys && target.closest(ownKeys));
     if ((isTheControls && !(key in CLICKER)) || !act(action)) return;
     event.preventDefault();
     event.stopPropagation();
     // A button or a toggle would still act when Space comes up.
-    addEventListener("keyup", (up) => up.key === " " && up.preventDefault(), { ...options, once: true });
+    addEventListener("keyup", (up) => up.key === " " && up.preventDefault(), {
+      ...options,
+      once: true,
+    });
   }
   addEventListener("keydown", pressed, options);
 }

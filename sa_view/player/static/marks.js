@@ -38,15 +38,19 @@ function Attempts(pen, mark, now) {
     const inFocus = age === 0 && now.stepping;
     context.globalAlpha = (now.stepping && age ? 0.35 : 1) * (1 - age / mark.length);
     if (inFocus && now.followsOn) {
-      const [fromX, fromY] = mark.origin.map((/** @type {string} */ name) => now.table[name][row - 1]);
+      const [fromX, fromY] = mark.origin.map(
+        (/** @type {string} */ name) => now.table[name][row - 1],
+      );
       context.beginPath();
       context.moveTo(...pen.at(fromX, fromY));
       context.lineTo(x, y);
       stroke(pen, palette.ink, 1.5, "dot");
       context.setLineDash([]);
     }
-    if (inFocus && !now.decided) drawSymbol(context, "ring", x, y, 13 * scale, palette.ink, palette.paper);
-    else if (accepted[row]) continue; // the path shows it
+    if (inFocus && !now.decided)
+      drawSymbol(context, "ring", x, y, 13 * scale, palette.ink, palette.paper);
+    else if (accepted[row])
+      continue; // the path shows it
     else if (inFocus) drawSymbol(context, "cross", x, y, 13 * scale, palette.ink, palette.paper);
     else drawSymbol(context, "cross", x, y, 5 * scale, palette.rejected);
   }
@@ -170,8 +174,10 @@ function Cells(pen, mark, now) {
   const side = Math.min(width, height);
   if (side < 9) return;
   context.fillStyle = palette.grid;
-  for (let i = 0; i <= columns; i++) context.fillRect(pen.left + i * width - 0.5, pen.top, 1, pen.height);
-  for (let i = 0; i <= rows; i++) context.fillRect(pen.left, pen.top + i * height - 0.5, pen.width, 1);
+  for (let i = 0; i <= columns; i++)
+    context.fillRect(pen.left + i * width - 0.5, pen.top, 1, pen.height);
+  for (let i = 0; i <= rows; i++)
+    context.fillRect(pen.left, pen.top + i * height - 0.5, pen.width, 1);
   setFont(pen, Math.max(0.62 * side, 9) / pen.scale);
   context.textAlign = "center";
   for (let i = 0; i < values.length; i++) {
@@ -243,8 +249,13 @@ function placeNames(pen, { x: xs, y: ys, texts }) {
     const sides = [[gap, 0], [-gap - width, 0], [-width / 2, -gap - half], [-width / 2, gap + half]]; // prettier-ignore
     const free = sides
       .map(([right, down]) => [x + right, y + down - half, x + right + width, y + down + half])
-      .filter(([l, t, r, b]) => l >= pen.left && t >= pen.top && r <= pen.left + pen.width && b <= pen.top + pen.height)
-      .find(([l, t, r, b]) => taken.every((box) => r < box[0] || b < box[1] || l > box[2] || t > box[3]));
+      .filter(
+        ([l, t, r, b]) =>
+          l >= pen.left && t >= pen.top && r <= pen.left + pen.width && b <= pen.top + pen.height,
+      )
+      .find(([l, t, r, b]) =>
+        taken.every((box) => r < box[0] || b < box[1] || l > box[2] || t > box[3]),
+      );
     if (free) taken.push(free);
     return free ? [{ text: texts[i], x: free[0], y: free[1] + half }] : [];
   });

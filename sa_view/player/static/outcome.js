@@ -11,7 +11,12 @@ export function outcomeCard({ headline, detail, advice, values, success }, more)
   const copy = element("button", { type: "button" }, "Copy values");
   copy.onclick = () => copyText(exact, copy);
   copy.hidden = !exact;
-  const rest = element("div", {}, element("p", {}, more), element("p", { class: "al-exact" }, exact));
+  const rest = element(
+    "div",
+    {},
+    element("p", {}, more),
+    element("p", { class: "al-exact" }, exact),
+  );
   const folded = element("details", {}, element("summary", {}, "Details"), rest);
   folded.hidden = !more && !exact;
   return element(

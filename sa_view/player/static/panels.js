@@ -59,7 +59,11 @@ export class DecisionPanel {
       "drawn u",
     ]);
     this.verdict = element("p", { class: "al-verdict" });
-    this.root = element("div", { class: "al-panel al-decision", role: "group", "aria-label": "Decision" });
+    this.root = element("div", {
+      class: "al-panel al-decision",
+      role: "group",
+      "aria-label": "Decision",
+    });
     this.root.append(this.cells.list, this.verdict);
   }
 

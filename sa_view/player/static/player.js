@@ -87,24 +87,42 @@ export class Player {
   #arrange(scene) {
     const { dark, large } = this.display;
     const palette = scene.palettes[dark ? "dark" : "light"];
-    for (const role of ["paper", "ink", "muted", "rule", "grid", "walker", "accepted", "rejected"]) {
+    for (const role of [
+      "paper",
+      "ink",
+      "muted",
+      "rule",
+      "grid",
+      "walker",
+      "accepted",
+      "rejected",
+    ]) {
       this.root.style.setProperty(`--al-${role}`, palette[role]);
     }
     // Text grows with the window, and more so for the back of a room.
     const roominess = Math.min(innerWidth / 1366, innerHeight / 768);
     const scale = large ? clamp(1.3 * roominess, 1.1, 1.7) : clamp(0.85 * roominess, 1, 1.3);
-    const look = { palette, scale, heat: heatColours(palette, scene.heat), foresight: this.foresight };
+    const look = {
+      palette,
+      scale,
+      heat: heatColours(palette, scene.heat),
+      foresight: this.foresight,
+    };
     this.root.style.setProperty("--scale", String(scale));
     this.root.classList.toggle("al-large", large);
     this.grid.style.setProperty("--areas", scene.grid.map((row) => `"${row}"`).join(" "));
-    this.grid.style.gridTemplateRows = scene.heights.map((share) => `minmax(0, ${share}fr)`).join(" ");
+    this.grid.style.gridTemplateRows = scene.heights
+      .map((share) => `minmax(0, ${share}fr)`)
+      .join(" ");
     for (const [id, chart] of this.charts) {
       if (scene.charts.some((spec) => spec.id === id)) continue;
       chart.destroy();
       this.charts.delete(id);
     }
     // On a phone, charts without axes go two to a row.
-    const bare = scene.charts.filter(({ figure }) => !figure.layout.xaxis.visible && !figure.layout.yaxis.visible);
+    const bare = scene.charts.filter(
+      ({ figure }) => !figure.layout.xaxis.visible && !figure.layout.yaxis.visible,
+    );
     scene.charts.forEach((spec, place) => {
       const chart = this.charts.get(spec.id) ?? new ChartView(this.host, spec, look);
       this.charts.set(spec.id, chart);
@@ -113,7 +131,10 @@ export class Player {
       const tall = scene.grid.filter((row) => row.split(" ").includes(spec.id)).length > 1;
       chart.root.classList.toggle("al-tall", tall || scene.grid.length === 1);
       chart.root.classList.toggle("al-small", bare.length > 1 && bare.includes(spec));
-      chart.root.classList.toggle("al-strip", spec.figure.layout.xaxis.visible === false && !bare.includes(spec));
+      chart.root.classList.toggle(
+        "al-strip",
+        spec.figure.layout.xaxis.visible === false && !bare.includes(spec),
+      );
       chart.show(spec, look);
     });
     // Words that have a cell of their own leave the first chart the whole height.
@@ -121,8 +142,6 @@ export class Player {
     this.root.classList.toggle("al-beside", beside);
     const wordsHome = beside ? this.grid : this.root;
     if (this.words.parentElement !== wordsHome) wordsHome.append(this.words);
-    if (beside) this.charts.get(scene.charts[1].id)?.caption.append(this.facts);
-    else this.grid.before(this.facts);
     setText(this.facts, scene.facts);
     setText(this.summary, scene.summary);
   }
@@ -176,6 +195,12 @@ export class Player {
     const charts = this.scene.charts.flatMap(({ id }) => this.charts.get(id) ?? []);
     const beside = this.root.classList.contains("al-beside");
     this.grid.style.gridTemplateColumns = beside ? `${this.#leadWidth(charts[0])}px` : "";
+    // Beside a title the facts take no height from the charts, if they fit on its line.
+    const caption = beside && charts[1].caption;
+    const needs = (6 * this.scene.facts.length + 70) * charts[0].look.scale;
+    const home = caption && needs < caption.clientWidth ? caption : this.root;
+    if (this.facts.parentElement !== home)
+      home.insertBefore(this.facts, home === caption ? null : this.grid);
     const sizes = charts.map(({ stage }) => [stage.clientWidth, stage.clientHeight]);
     charts.forEach((chart, i) => chart.layOut(sizes[i][0], sizes[i][1]));
     this.draw();
@@ -190,7 +215,9 @@ export class Player {
     const height = root.clientHeight - (t + b + 19) * look.scale;
     const wanted = spec.aspect ? spec.aspect * height + (l + r) * look.scale : Infinity;
     const all = this.grid.clientWidth;
-    return Math.round(clamp(wanted, 0.45 * all, Math.max(Math.min(0.6 * all, all - 420 * look.scale), 0.45 * all)));
+    return Math.round(
+      clamp(wanted, 0.45 * all, Math.max(Math.min(0.6 * all, all - 420 * look.scale), 0.45 * all)),
+    );
   }
 
   draw(withText = true) {

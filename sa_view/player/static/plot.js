@@ -18,7 +18,9 @@ function themed(value, look, path = []) {
   if (typeof value === "string" && /color/.test(key) && value[0] === "@")
     return look.palette[value.slice(1)];
   if (typeof value === "number")
-    return SCALED.has(key) && ["line", "marker", "font"].includes(parent) ? value * look.scale : value;
+    return SCALED.has(key) && ["line", "marker", "font"].includes(parent)
+      ? value * look.scale
+      : value;
   if (Array.isArray(value)) return value.map((item) => themed(item, look, path));
   if (value?.constructor !== Object) return value;
   const entries = Object.entries(value);

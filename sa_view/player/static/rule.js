@@ -56,9 +56,12 @@ export function Rule(pen, mark, now) {
   context.globalAlpha = 1;
   if (current < 0.5 * atStart) {
     const perUnit = pen.x(1) - pen.x(0);
-    const along = Math.min(0.7 * atStart * perUnit, right - pen.x(0) - 64 * scale);
-    const y = Math.max(pen.y(chance(along / perUnit, atStart)) - 8 * scale, pen.top + 4 * scale);
-    write(pen, "at the start", pen.x(0) + along + 4, y, palette.ink);
+    const along = Math.min(0.8 * atStart * perUnit, right - pen.x(0) - 66 * scale);
+    const y = Math.max(
+      pen.y(chance(along / perUnit, atStart)) - 6 * scale,
+      pen.y(0.97) + 17 * scale,
+    );
+    write(pen, "at the start", pen.x(0) + along + 4, y, palette.muted);
   }
   if (!now.stepping || now.step === 0) return;
 

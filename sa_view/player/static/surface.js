@@ -2,7 +2,14 @@
 
 import { numberText } from "./dom.js";
 import { clamp, stroke, valueAlong, write } from "./pen.js";
-import { atShade, groundImage, lighting, pixelsPerUnit, recentImage, smoothShades } from "./relief.js";
+import {
+  atShade,
+  groundImage,
+  lighting,
+  pixelsPerUnit,
+  recentImage,
+  smoothShades,
+} from "./relief.js";
 
 const SIDE = 320; // samples along each side of the ground
 const TALL = 0.36; // the highest point, where a side is 1 long
@@ -88,7 +95,10 @@ export class Surface {
   #render(pen, camera) {
     const fineness = pixelsPerUnit(Math.max(pen.width, pen.height));
     const [width, height] = [pen.width, pen.height].map((length) => Math.round(length * fineness));
-    const { sin, cos, size, depth, rise, middle } = viewOf({ left: 0, top: 0, width, height }, camera);
+    const { sin, cos, size, depth, rise, middle } = viewOf(
+      { left: 0, top: 0, width, height },
+      camera,
+    );
     const shades = new Float32Array(width * height).fill(NaN);
     const light = new Float32Array(width * height);
     for (let column = 0; column < width; column++) {

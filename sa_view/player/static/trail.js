@@ -58,7 +58,13 @@ function drawPath(pen, mark, frames, row, sheetName) {
   drawMoves({ ...pen, context }, mark, frames, sheet.row, row, 1.35);
   sheet.row = row;
   const { canvas } = context;
-  pen.context.drawImage(canvas, 0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
+  pen.context.drawImage(
+    canvas,
+    0,
+    0,
+    canvas.width / devicePixelRatio,
+    canvas.height / devicePixelRatio,
+  );
 }
 
 /**
@@ -79,7 +85,9 @@ export function Trail(pen, mark, now) {
   const length = mark.length || (now.stepping || !now.followsOn ? RECENT / 10 : RECENT);
   const fades = 8;
   for (let fade = fades; fade > 0; fade--) {
-    const [first, last] = [fade, fade - 1].map((n) => now.stateRow - Math.round((n * length) / fades));
+    const [first, last] = [fade, fade - 1].map(
+      (n) => now.stateRow - Math.round((n * length) / fades),
+    );
     context.globalAlpha = 1 - (fade - 1) / fades;
     drawMoves(pen, mark, now.table, first, last, 2.3);
   }

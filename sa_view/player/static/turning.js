@@ -30,14 +30,25 @@ export class Turning {
       };
       return button;
     });
-    this.root = element("div", { class: "al-switch", role: "group", "aria-label": "View" }, ...this.buttons);
+    this.root = element(
+      "div",
+      { class: "al-switch", role: "group", "aria-label": "View" },
+      ...this.buttons,
+    );
     const label = "3-D view. Drag it, or use the arrow keys, to turn it.";
-    this.handle = element("div", { class: "al-turn", tabindex: "0", role: "application", "aria-label": label }, "Drag to turn");
+    this.handle = element(
+      "div",
+      { class: "al-turn", tabindex: "0", role: "application", "aria-label": label },
+      "Drag to turn",
+    );
     this.handle.onpointerdown = (down) => {
       this.handle.setPointerCapture(down.pointerId);
       let last = down;
       this.handle.onpointermove = (move) => {
-        this.#turn(PER_PIXEL * (move.clientX - last.clientX), PER_PIXEL * (move.clientY - last.clientY));
+        this.#turn(
+          PER_PIXEL * (move.clientX - last.clientX),
+          PER_PIXEL * (move.clientY - last.clientY),
+        );
         last = move;
       };
     };
@@ -62,7 +73,9 @@ export class Turning {
   #choose(solid) {
     this.solid = solid;
     this.handle.hidden = !solid;
-    this.buttons.forEach((button, i) => button.setAttribute("aria-pressed", String(i === Number(solid))));
+    this.buttons.forEach((button, i) =>
+      button.setAttribute("aria-pressed", String(i === Number(solid))),
+    );
   }
 
   /**

@@ -16,7 +16,7 @@ from sa_engine.sampling.chains import CHAINS
 from sa_engine.sampling.density import checking_cost, require_density, share_cut_off
 from sa_engine.sampling.exact import MESH_BYTES, mesh_cost, most_nodes
 from sa_engine.sampling.halting import energies_at
-from sa_view.kinds.columns import with_start
+from sa_view.kinds.columns import decision_columns, with_start
 from sa_view.kinds.landscapes.picture import decision_words, walker_columns, walker_marks
 from sa_view.kinds.landscapes.terrain import WHOLE, terrain
 from sa_view.player.palette import SERIES
@@ -177,7 +177,7 @@ def _window_columns(recording: Recording, frames: Frames) -> Columns:
 
 def _columns(recording: Recording, frames: Frames, before: np.ndarray) -> Columns:
     """`before` is where the walker stood when it made each frame's proposal."""
-    columns = walker_columns(WHOLE, False, recording, frames)
+    columns = decision_columns(recording, frames) | walker_columns(WHOLE, recording, frames)
     proposal = recording.setup.proposal
     lean, corrected = proposal.lean()
     if corrected:  # q(back) / q(forth), for a Gaussian centred `lean` widths ahead
