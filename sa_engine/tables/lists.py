@@ -6,6 +6,9 @@ They are rewritten as the lines of an ordinary table. Nothing is evaluated.
 import re
 from collections.abc import Iterator
 
+from sa_engine.core.errors import InputError
+
+MAX_ITEMS = 300_000
 STRING = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+')"""
 # An innermost pair of brackets, with the name that may stand before it.
 ITEM = re.compile(
@@ -24,16 +27,18 @@ PUNCTUATION = " \t\n,;()[]{}"
 
 def is_list(text: str) -> bool:
     """True if the text ends with brackets round some numbers, and they are not a row's note."""
-    end = COMMENT.sub("", text[-1000:]).rstrip(" \t\n,;`")
+    end = COMMENT.sub("", text[-1000:]).rstrip(" \t\n,;")
     if not end.endswith((")", "]", "}")):
         return False
     last = ITEM.fullmatch(end.rpartition("\n")[2].strip())
     is_point = last is not None and len(re.findall(r"[\d.]+", last["inside"])) > 1
-    return is_point or bool(re.match(r"\s*+(```\w*\s)?(\w+ *(=|<-) *)?[\w.]*[(\[{]", text))
+    return is_point or bool(re.match(r"\s*+(\w++ *+(=|<-) *+)?[\w.]*+[(\[{]", text))
 
 
 def list_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each item as a line of a table, with the line of `text` on which it starts."""
+    if sum(map(text.count, "([{")) > MAX_ITEMS:
+        raise InputError(f"The list is past the limit of {MAX_ITEMS:,} items.")
     text = OPENING.sub("", COMMENT.sub("", text))
     line, position = 1, 0
     keys: list[str] = []

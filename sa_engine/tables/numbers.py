@@ -9,14 +9,14 @@ from sa_engine.core.errors import InputError
 
 MAX_NUMBER_LENGTH = 80
 
-TYPOGRAPHY = str.maketrans("−–\xa0\u202f\u2009’′″", "--   ''\"")
+TYPOGRAPHY = str.maketrans("−–\xa0\u202f\u2009’′″．，－＋", "--   ''\".,-+")
 PLAIN = re.compile(r"[+-]?(\d+([.,]\d+|\.)?|[.,]\d+)([eE][+-]?\d+)?")
 GROUPED = re.compile(
     r"[+-]?[1-9]\d{0,2}(?P<group>[., '])\d{3}((?P=group)\d{3})*((?!(?P=group))[.,]\d+)?"
 )
 DECIMAL_OR_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 ANGLE = re.compile(
-    r"(?P<before>[NSEW]?) ?(?P<sign>[+-]?)(?P<degrees>\d+([.,]\d+)?) ?[°º]? ?"
+    r"(?P<before>[NSEW]?) ?(?P<sign>[+-]?)(?P<degrees>\d+([.,]\d+)?([eE][+-]\d\d)?) ?[°º]? ?"
     r"((?<=[°º ])(?P<minutes>[0-5]?\d([.,]\d+)?)' ?((?P<seconds>[0-5]?\d([.,]\d+)?)(\"|''))?)?"
     r" ?(?P<after>[NSEW]?)"
 )

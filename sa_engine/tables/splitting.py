@@ -16,8 +16,8 @@ MAX_LINES = 1_100_000  # a spreadsheet may save every one of its empty rows
 MAX_LINE_LENGTH = 50_000
 SAMPLE_CHARACTERS = 100_000
 SEPARATORS = "\t;|, "
-# Excel's hint, Markdown's fence, and the rule under a header.
-DECORATION = re.compile(r"(sep=.|```\w*|(?=.*(--|==|-\|))[-=+|: ]++)\s*+")
+# Excel's hint, and the rule under a header.
+DECORATION = re.compile(r"(sep=.|(?=.*(--|==|-\|))[-=+|: ]++)\s*+")
 
 Line = tuple[int, str]
 
@@ -31,7 +31,7 @@ def split_text(text: str) -> tuple[str, Iterator[Row]]:
     characters = 0
     for line in lines:
         sample.append(line)
-        characters += len(line[1])
+        characters += len(line[1].strip(SEPARATORS + "\n"))
         if characters > SAMPLE_CHARACTERS:
             break
     separator = max(SEPARATORS, key=lambda candidate: _score(sample, candidate))

@@ -11,6 +11,7 @@ from sa_engine.core.errors import InputError
 MAX_FILE_BYTES = 20_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors and spreadsheets save
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+FENCE = re.compile(r"^```\w*+ *+$", re.MULTILINE)  # round text that was copied from Markdown
 
 
 def read_file(path: str | os.PathLike) -> bytes:
@@ -43,4 +44,4 @@ def text_of(content: str | bytes) -> str:
             "This is not a text file. Save a spreadsheet as .xlsx or as CSV (UTF-8), "
             "and unpack an archive."
         )
-    return text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return FENCE.sub("", text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n"))

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sa_engine.core.errors import InputError
-from sa_engine.tables import NumberStyle, Row, Table, quoted
-from sa_engine.tables.numbers import as_angle
+from sa_engine.tables import NumberStyle, Row, Table, as_angle, quoted
 from sa_engine.tours.headings import columns_called, words_in
 
 MAX_MAGNITUDE = 1e15  # floats hold every whole number up to here

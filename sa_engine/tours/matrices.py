@@ -1,5 +1,7 @@
 """Cities known by their distances alone: a square table, a triangle, or a list of pairs."""
 
+from collections import Counter
+
 import numpy as np
 
 from sa_engine.core.errors import InputError
@@ -18,19 +20,10 @@ def cities_in_matrix(table: Table, title: str) -> FileCities | None:
     if not header and _is_numbered_header(rows):
         header, *rows = rows
     count = len(rows)
-    widest = max(row.width for row in rows)
-    has_labels = widest > count or all(not is_number(row.cells[0]) for row in rows[1:])
+    is_wide = max(row.width for row in rows) > count
+    has_labels = is_wide or not any(is_number(row.cells[0]) for row in rows[1:])
     grid = [Row(row.line, row.cells[has_labels:]) for row in rows]
-    if count < 3 or widest - has_labels not in (count - 1, count):
-        return None
-    diagonal = {row.cell(city).lower() for city, row in enumerate(grid)}
-    is_blank = all(is_missing(cell) or not cell.strip("0.,e+") for cell in diagonal)
-    # Some files put one huge number or an X there. Three columns may also be id, x and y.
-    if not (is_blank or (len(diagonal) == 1 and count > 3)):
-        return None
-    if widest <= 3 and grid[0].cell(1) and grid[1].cell(0) not in ("", grid[0].cell(1)):
-        return None
-    if widest - has_labels < 3 and all(row.number_count == 2 for row in grid):
+    if not _is_square(grid):
         return None
     _require_few(count)
     across = header.cells[: header.width][-count:] if header else []
@@ -40,16 +33,48 @@ def cities_in_matrix(table: Table, title: str) -> FileCities | None:
             f"Line {rows[0].line}: the rows must list the cities in the order of the columns."
         )
     names = clean_names(down or (across if len(across) == count else []))
-    cells = (cell for row in grid for cell in row.cells)
-    style = NumberStyle.shown_by(cells, semicolons=table.separator == ";")
-    matrix = np.full((count, count), np.nan)
-    for start, row in enumerate(grid):
-        for end, cell in enumerate(row.cells[:count]):
-            if start != end and not is_missing(cell):
-                matrix[start, end] = _read_distance(cell, row.line, style)
     lines = np.array([row.line for row in rows])[:, None].repeat(count, axis=1)
     unit = unit_in(header.cells[0]) if header and header.width > count else ""
-    return _cities(matrix, lines, names, title, unit)
+    return _cities(_read_square(grid, table.separator), lines, names, title, unit)
+
+
+def _is_square(grid: list[Row]) -> bool:
+    """As many columns as rows, with much the same thing all down the diagonal."""
+    count = len(grid)
+    if count < 3 or max(row.width for row in grid) not in (count - 1, count):
+        return False
+    diagonal = [row.cell(city) for city, row in enumerate(grid)]
+    if count > 3:
+        return 2 * Counter(diagonal).most_common(1)[0][1] > count
+    # Three rows could also be three points, with or without their ids.
+    is_blank = all(is_missing(cell) or not cell.strip("0.,e+") for cell in diagonal)
+    there, back = grid[0].cell(1), grid[1].cell(0)
+    are_points = all(row.width == row.number_count == 2 for row in grid)
+    return is_blank and not are_points and (there == back or not there or not back)
+
+
+def _read_square(grid: list[Row], separator: str) -> np.ndarray:
+    """The distances, with NaN where a cell is empty."""
+    cells = {cell for row in grid for cell in row.cells}
+    style = NumberStyle.shown_by(cells, semicolons=separator == ";")
+    matrix = np.full((len(grid),) * 2, np.nan)
+    values: dict[str, float] = {}  # most distances occur more than once
+    for start, row in enumerate(grid):
+        for end, cell in enumerate(row.cells[: len(grid)]):
+            if cell not in values:
+                if is_missing(cell) or (start == end and not is_number(cell)):
+                    continue
+                values[cell] = _read_distance(cell, row.line, style)
+            matrix[start, end] = values[cell]
+    # Some files put a huge number on the diagonal. Any other is a sign of shuffled columns.
+    longest = max(values.values(), default=0)
+    for row, own in zip(grid, matrix.diagonal(), strict=True):
+        if 0 < own < longest:
+            raise InputError(
+                f"Line {row.line}: a city's distance to itself must be 0, not {own:g}. If these "
+                "are coordinates, a header must name the columns x and y."
+            )
+    return matrix
 
 
 def _is_numbered_header(rows: list[Row]) -> bool:
@@ -75,27 +100,24 @@ def cities_in_pairs(table: Table, title: str) -> FileCities | None:
             f"distances, but {len(distances)} columns could be the distances."
         )
     table.require_aligned([*ends, *distances])
-    numbers: dict[str, int] = {}
     for row in table.rows:
-        for column in ends:
-            if not row.cell(column):
-                raise InputError(f"Line {row.line}: a city is missing.")
-            numbers.setdefault(row.cell(column), len(numbers))
+        if not all(map(row.cell, ends)):
+            raise InputError(f"Line {row.line}: a city is missing.")
+    names = clean_names(row.cell(column) for row in table.rows for column in ends)
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
     _require_few(len(numbers))
     matrix = np.full((len(numbers),) * 2, np.nan)
     lines = np.zeros(matrix.shape, int)
     style = table.number_style(distances)
-    for row in table.rows:
-        pair = numbers[row.cell(ends[0])], numbers[row.cell(ends[1])]
+    for row, start, end in zip(table.rows, names[::2], names[1::2], strict=True):
+        pair = numbers[start], numbers[end]
         distance = _read_distance(row.cell(distances[0]), row.line, style)
         if lines[pair] and matrix[pair] != distance:
             raise InputError(
                 f"Line {row.line}: line {lines[pair]} gives this pair another distance."
             )
         matrix[pair], lines[pair] = distance, row.line
-    return _cities(
-        matrix, lines, clean_names(numbers), title, unit_in(table.headings[distances[0]])
-    )
+    return _cities(matrix, lines, tuple(numbers), title, unit_in(table.headings[distances[0]]))
 
 
 def _require_few(count: int) -> None:

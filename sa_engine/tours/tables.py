@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sa_engine.core.errors import InputError
-from sa_engine.tables import Row, Table, is_number, quoted
-from sa_engine.tables.numbers import is_quantity
+from sa_engine.tables import Row, Table, is_number, is_quantity, quoted
 from sa_engine.tours.coordinates import MAX_MAGNITUDE, read_degrees, with_hemispheres
 from sa_engine.tours.headings import clean_names, columns_called, is_known, name_column, unit_in
 from sa_engine.tours.readings import FileCities, Reading, likelier_order, look_like_degrees
@@ -168,7 +167,9 @@ def _columns_from_values(table: Table) -> Columns:
     name = name_column(replace(typical, header=table.header), tuple(numeric))
     if name is not None and not table.header:
         for row in table.titles:
-            if not row.cells[0].isdecimal() and len(" ".join(row.cells).split()) < 3:
+            # A short title, with no empty line under it, could be a city that lost its numbers.
+            is_short = len(" ".join(row.cells).split()) < 3 and not row.cells[0].isdecimal()
+            if is_short and row.line + 1 == table.rows[0].line:
                 raise InputError(
                     f"Line {row.line}: {quoted(' '.join(row.cells).strip())} has no coordinates. "
                     f"If it is a title, put a header under it; {HEADER_ADVICE}."

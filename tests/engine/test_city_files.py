@@ -328,6 +328,8 @@ STOPS = "1 0 0 7\n2 3 0 9\n3 3 4 2\n4 0 4 5"
         "City name x y\nNew Ash 0 0\nBirch 3 0\nCedar 3 4\nElm 0 4",
         "city  land  x  y\nNew Ash  UK  0  0\nBirch 2  UK  3  0\nCedar  UK  3  4\nElm  UK  0  4",
         "name x y notes\nA 0 0\nB 3 0 far away\nC 3 4\nD 0 4 late",
+        "My trip\n\nA,0,0\nB,3,0\nC,3,4\nD,0,4",
+        "name,x,y\n,km,km\nA,0,0\nB,3,0\nC,3,4\nD,0,4",
         "4\n0 0\n3 0\n3 4\n0 4",
         "4\n1,0,0\n2,3,0\n3,3,4\n4,0,4",
         "| x | y |\n|:--|--:|\n| 0 | 0 |\n| 3 | 0 |\n| 3 | 4 |\n| 0 | 4 |",
@@ -478,6 +480,8 @@ def test_tables_of_distances(content, names):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("Oslo,Norway,,\nRome,Italy,1,2\nBern,Suisse,3,4", "Line 1"),
+        ("4,5,3,0\n5,4,0,3\n3,0,4,5\n0,3,5,4", "Line 1.*distance to itself"),
         ("5\n0 0\n3 0\n3 4", "Line 1.*count of the cities, which is 3"),
         ("Pos x Pos y a b\n" + STOPS, "Line 1.*6 words for 4 columns"),
         ("id,x,y\n" + STOPS.replace(" ", ","), "Line 2 has 4 cells"),

@@ -1,0 +1,1 @@
+"""Spins, and the graphs whose cuts they find."""
