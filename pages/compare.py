@@ -3,7 +3,7 @@
 from sa_ui import stage
 from sa_ui.controls import comparing, panels
 from sa_ui.controls.results import choose_cell, show_results
-from sa_ui.controls.widgets import control, folded, switch
+from sa_ui.controls.widgets import control, folded
 from sa_ui.state import session
 
 settings = session.open_page("compare")
@@ -22,5 +22,5 @@ with panels.controls_area():
     folded("Stop rules", comparing.stop_controls)
     panels.problem_fold()
 
-switch("experiment")
+comparing.experiment_switch()
 stage.show(on_click=choose_cell, below=show_results)

@@ -26,6 +26,7 @@ from sa_engine.experiments.trials import (
     run_trials,
     working_bytes,
 )
+from sa_engine.experiments.verdict import NOTHING_SUCCEEDED, Findings
 from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import Setup
 from sa_engine.runs.many import MAX_RUNS, Runs
@@ -82,34 +83,40 @@ class Comparison:
 
     def verdict(self) -> str:
         """Who leads, whether chance could explain it, and whose runs ended hot."""
-        return f"{self.ranking()} {self.heat_warning()}".strip()
+        return str(self.findings())
 
-    def ranking(self) -> str:
+    def findings(self, short: Callable[[str], str] = str) -> Findings:
+        """The verdict in parts. `short` abbreviates the names after the leader's."""
         rates = {name: standing.rate for name, standing in self.standings.items()}
         leader = max(rates, key=lambda name: rates[name].value)
+        heat = self._heat_warning(short)
         if not rates[leader].successes:
-            return "No run of any method succeeded. Compare their best energies, or ask for less."
+            return Findings("No run of any method succeeded.", NOTHING_SUCCEEDED, heat)
         others = [name for name in rates if name != leader]
         beaten = [name for name in others if rates[leader].clearly_above(rates[name])]
         level = [name for name in others if name not in beaten]
 
         def listed(names: list[str]) -> str:
-            return " and ".join(f"{name} ({percent(rates[name].value)})" for name in names)
+            return _and([f"{short(name)} ({percent(rates[name].value)})" for name in names])
 
-        words = f"{leader} succeeds in {percent(rates[leader].value)} of runs."
-        if beaten:
-            words += f" Its lead over {listed(beaten)} is larger than the noise."
+        detail = [f"Its lead over {listed(beaten)} is larger than the noise."] if beaten else []
         if level:
-            words += f" The difference from {listed(level)} is within the noise."
-        return words
+            detail.append(f"The difference from {listed(level)} is within the noise.")
+        headline = f"{leader} succeeds in {percent(rates[leader].value)} of runs."
+        return Findings(headline, " ".join(detail), heat)
 
-    def heat_warning(self) -> str:
-        """Empty unless some method often failed because it had not finished cooling."""
-        shares = {name: standing.ended_hot.mean() for name, standing in self.standings.items()}
-        hot = [f"{percent(s)} of the runs of {name}" for name, s in shares.items() if s >= OFTEN]
-        if not hot:
-            return ""
-        return f"{' and '.join(hot)} failed while still hot. Cool to a lower final temperature."
+    def _heat_warning(self, short: Callable[[str], str]) -> str:
+        hot = [
+            f"{percent(share)} of the runs of {short(name)}"
+            for name, standing in self.standings.items()
+            if (share := standing.ended_hot.mean()) >= OFTEN
+        ]
+        return f"{_and(hot)} failed while still hot. Cool them further." if hot else ""
+
+
+def _and(items: list[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 class ComparisonExperiment(Experiment[Comparison]):

@@ -27,6 +27,7 @@ from sa_engine.experiments.trials import (
     still_hot,
     working_bytes,
 )
+from sa_engine.experiments.verdict import NOTHING_SUCCEEDED, Findings
 from sa_engine.landscapes.proposals import Proposal
 from sa_engine.methods.budget import cool_to, fit_epochs, fit_length
 from sa_engine.methods.schedule import Schedule
@@ -103,37 +104,36 @@ class ParameterMap:
             )
         return rows
 
-    def verdict(self, labels: Mapping[str, str] | None = None) -> str:
-        """Which cell is best, if any, and how many ended hot. `labels` rename the parameters."""
-        return f"{self.ranking(labels)} {self.heat_warning()}".strip()
-
-    def ranking(self, labels: Mapping[str, str] | None = None) -> str:
-        leaders = self.leaders
-        if not leaders:
-            return "No run in any cell succeeded. Compare their best energies, or ask for less."
-        top = self.rate(leaders[0])
-        if len(leaders) > 1:
-            return f"{len(leaders):,} cells tie at {percent(top.value)}, so none is the best."
-        values = self.values_at(leaders[0]).items()
-        where = ", ".join(f"{(labels or {}).get(name, name)} {value:g}" for name, value in values)
-        words = f"The best cell is {where}, with {percent(top.value)}."
-        places = map(tuple, np.argwhere(self.done))
-        if close := sum(not top.clearly_above(self.rate(place)) for place in places) - 1:
-            others = "1 other is" if close == 1 else f"{close:,} others are"
-            words += f" {others} within the noise of it."
-        if self.confirmed:
-            words += f" On {self.confirmed.runs:,} fresh seeds it scored {self.confirmed}."
-        return words
-
     @property
     def hot_cells(self) -> np.ndarray:
         """Where runs often failed because they had not finished cooling."""
         return self.done & (self.ended_hot >= OFTEN)
 
-    def heat_warning(self) -> str:
-        if not (count := self.hot_cells.sum()):
-            return ""
-        return f"In {count:,} of {self.done.sum():,} cells, many runs failed while still hot."
+    def verdict(self) -> str:
+        """Which cell is best, if any, and how many ended hot."""
+        return str(self.findings())
+
+    def findings(self, label: Callable[[str], str] = str) -> Findings:
+        """The verdict in parts. `label` gives the name to use for a parameter."""
+        leaders, hot, cells = self.leaders, self.hot_cells.sum(), self.done.sum()
+        heat = f"In {hot:,} of {cells:,} cells, many runs failed while still hot." if hot else ""
+        if not leaders:
+            return Findings("No run in any cell succeeded.", NOTHING_SUCCEEDED, heat)
+        top = self.rate(leaders[0])
+        if len(leaders) > 1:
+            tie = f"{len(leaders):,} cells tie at {percent(top.value)}."
+            return Findings(tie, "Telling them apart needs more runs, or a harder goal.", heat)
+        values = self.values_at(leaders[0]).items()
+        where = ", ".join(f"{label(name)} {value:g}" for name, value in values)
+        detail = []
+        rates = (self.rate(tuple(place)) for place in np.argwhere(self.done))
+        if close := sum(not top.clearly_above(rate) for rate in rates) - 1:
+            others = "1 other is" if close == 1 else f"{close:,} others are"
+            detail.append(f"{others} within the noise of it.")
+        if self.confirmed:
+            detail.append(f"On {self.confirmed.runs:,} fresh seeds it scored {self.confirmed}.")
+        headline = f"The best cell is {where}, with {percent(top.value)}."
+        return Findings(headline, " ".join(detail), heat)
 
 
 def _values_at(axes: Mapping[str, np.ndarray], place: Place) -> dict[str, float]:
@@ -186,17 +186,20 @@ class MapExperiment(Experiment[ParameterMap]):
         cells = math.prod(self.shape)
         # Steps and epochs rise or fall steadily along each axis, so the dearest cell is a corner.
         ends = ({int(values.argmin()), int(values.argmax())} for values in self.axes.values())
-        corners = [self.setup_at(place) for place in product(*ends)]
-        epochs = max(len(corner.schedule.all_epochs.ends) for corner in corners)
-        costs = list(map(run_cost, corners))
+        corners = map(self.setup_at, product(*ends))  # one at a time, as a schedule can be large
+        costs, working, epoch_counts = zip(
+            *((run_cost(c), working_bytes(c), len(c.schedule.all_epochs.ends)) for c in corners),
+            strict=True,
+        )
+        epochs = max(epoch_counts)
         if min(costs) > 0.9 * max(costs) or cells * epochs > _MOST_EPOCHS_TO_PRICE:
-            costs = [max(costs)] * cells
+            costs = (max(costs),) * cells
         else:
-            costs = [run_cost(self.setup_at(place)) for place in np.ndindex(self.shape)]
+            costs = tuple(run_cost(self.setup_at(place)) for place in np.ndindex(self.shape))
         self.cost = self.minimum.cost + cells * (_CELL_COST + EPOCH_COST * epochs)
         self.cost += self.runs * (sum(costs) + _CONFIRMING_RUNS * max(costs))
         self.memory = self.runs * (24 * cells + 2 * _CONFIRMING_RUNS * RUN_BYTES)
-        self.memory += 2 * max(map(working_bytes, corners))
+        self.memory += 2 * max(working)
 
     def setup_at(self, place: Place) -> Setup:
         values, proposal = _values_at(self.axes, place), self.base.proposal

@@ -14,7 +14,7 @@ from sa_engine.runs.many import Batch, Runs, batch_bytes
 
 OFTEN = 0.25  # the share of runs ending hot that is worth a warning
 RUN_BYTES = 200  # what is kept of a run apart from its states, held twice while parts are joined
-EPOCH_COST, EPOCH_BYTES = 3, 120  # to lay out one epoch
+EPOCH_COST, EPOCH_BYTES = 3, 60  # to lay out one epoch
 _RUN_COST = 100  # a run's bookkeeping, in steps
 _PART_COST, _PART_BYTES = 2**20, 2**23  # parts share out evenly, yet hide Python's overhead
 _PARTS_AT_ONCE = 4  # how many are priced as being under way together

@@ -5,12 +5,24 @@ from functools import partial
 import streamlit as st
 
 from sa_ui.controls import panels
-from sa_ui.controls.widgets import action, control, folded
+from sa_ui.controls.widgets import action, control, folded, switch
 from sa_ui.frame import TITLES
 from sa_ui.state import session
 from sa_view.scenes.compare.methods import method_setting_ids, method_title
 from sa_view.settings.catalogue import SCHEDULE, STEPS, STOPS, ids
 from sa_view.settings.comparing import LETTERS
+
+_QUESTIONS = {
+    "race": "Watch several ways of searching look for the lowest point, side by side.",
+    "many": "Luck decides one race, so each method runs many times. How often does it succeed?",
+    "map": "Which settings make annealing work? Each cell is many runs with one choice of them.",
+}
+
+
+def experiment_switch() -> None:
+    row = st.container(horizontal=True, vertical_alignment="center")
+    switch("experiment", row)
+    row.markdown(_QUESTIONS[session.current().settings.experiment], width="content")
 
 
 def method_controls() -> None:

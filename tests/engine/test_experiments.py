@@ -136,7 +136,7 @@ def test_runs_that_end_hot_are_told_from_runs_that_are_trapped(seed):
     }
     result = sa.compare(ACKLEY, methods, runs=40, success=sa.Success(0.036), seed=seed)
     assert result.standings["trapped"].rate.value < 0.4
-    assert result.heat_warning().count("of the runs of") == 1
+    assert result.verdict().count("of the runs of") == 1
     assert "of the runs of hot failed while still hot" in result.verdict()
 
 

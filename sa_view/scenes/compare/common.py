@@ -7,12 +7,13 @@ import numpy as np
 
 import sa_engine as sa
 from sa_engine.core.problem import Problem
-from sa_view.player.scene import Axis, Scene
-from sa_view.scenes.terrain import padded
+from sa_engine.experiments.verdict import Findings
+from sa_view.player.scales import padded
+from sa_view.player.scene import Axis, Outcome, Scene
 from sa_view.scenes.view import View
 from sa_view.settings.values import Settings
 
-_THUMBNAIL_EVALUATIONS = 4000
+_THUMBNAIL_EVALUATIONS = 81 * 81
 
 
 def thumbnail_cost(problem: Problem) -> float:
@@ -25,6 +26,12 @@ def success_of(settings: Settings) -> sa.Success:
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
+
+
+def outcome_of(findings: Findings, definition: str, *advice: str) -> Outcome:
+    noise = "Noise is what luck alone could explain." if "noise" in findings.detail else ""
+    detail = sentences(findings.detail, noise, definition)
+    return Outcome(findings.headline.removesuffix("."), detail, sentences(findings.heat, *advice))
 
 
 def best_axis(problem: Problem, curves: Iterable[np.ndarray]) -> Axis:

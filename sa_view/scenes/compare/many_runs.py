@@ -11,10 +11,12 @@ from sa_engine.experiments.comparison import Comparison, ComparisonExperiment
 from sa_engine.runs.chain import Setup
 from sa_view.kinds.picture import Picture, States
 from sa_view.player.palette import SERIES
+from sa_view.player.scales import padded
 from sa_view.player.scene import Axis, Band, Chart, Label, Layer, Line, Points, Scene
 from sa_view.scenes.compare.common import (
     best_axis,
     comparison_view,
+    outcome_of,
     sentences,
     success_of,
     thumbnail_cost,
@@ -27,7 +29,6 @@ from sa_view.scenes.compare.methods import (
     target_of,
     wasted_words,
 )
-from sa_view.scenes.terrain import padded
 from sa_view.scenes.view import View, Work
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.comparing import SCIPY_RUNS
@@ -64,10 +65,15 @@ def _view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) 
         " ".join(chart.id for chart in ends for _ in top),
     )
     table = comparison.table()
-    words = sentences(comparison.verdict(), comparison.definition, wasted_words(table))
-    scene = Scene((*top, *ends), grid, f"Success rates over many runs. {words}", ending=words)
+    wasted = wasted_words(table)
+    words = sentences(comparison.verdict(), comparison.definition, wasted)
+    outcome = outcome_of(comparison.findings(short_name), comparison.definition, wasted)
+    summary = f"Success rates over many runs. {words}"
+    scene = Scene((*top, *ends), grid, summary, ending=words, outcome=outcome)
     facts, warnings = budget_words(settings, setups)
-    facts = f"{settings.runs:,} runs · {facts}"
+    counts = sorted({row["runs"] for row in table})
+    fewer = f" ({counts[0]} for SciPy)" if len(counts) > 1 else ""
+    facts = f"{counts[-1]:,} runs{fewer} · {facts}"
     return comparison_view(settings, scene, facts, warnings, table=table)
 
 

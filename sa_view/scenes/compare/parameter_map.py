@@ -9,16 +9,18 @@ import numpy as np
 import sa_engine as sa
 from sa_engine.experiments.parameter_map import MapExperiment, ParameterMap
 from sa_engine.runs.chain import Setup
-from sa_view.player.scene import Axis, Band, Chart, Field, Layer, Line, Points, Scene
-from sa_view.scenes.compare.common import comparison_view, sentences, success_of
+from sa_view.player.scales import padded, shaded
+from sa_view.player.scene import Axis, Band, Chart, Field, Layer, Line, Outcome, Points, Scene
+from sa_view.scenes.compare.common import comparison_view, outcome_of, sentences, success_of
 from sa_view.scenes.compare.methods import stop_rule_facts
-from sa_view.scenes.terrain import padded, shaded
 from sa_view.scenes.view import Cells, View, Work
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.comparing import VARIED
 from sa_view.settings.setups import schedule_of
 from sa_view.settings.values import Settings
 from sa_view.words import number
+
+_ON_CLICK = "Click a cell to watch a typical run from it."
 
 
 def _values(settings: Settings, axis: str) -> np.ndarray:
@@ -63,12 +65,15 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
     by_rate = settings.colour == "success"
     values = result.success if by_rate else result.median_best
     chart = (_heat_map if values.ndim == 2 else _curve)(result, values, by_rate)
-    words, cells = f"Sharpening: {result.done.sum()} of {result.done.size} cells are done.", None
+    words = f"Sharpening: {result.done.sum()} of {result.done.size} cells are done."
+    outcome, cells = Outcome(words, result.definition), None
     if result.done.all():
-        words = result.verdict(VARIED)
-        if result.hot_cells.any() and "decay" in result.axes and not settings.same_final:
-            words += f" “{SETTINGS['same_final'].label}” lets slow cooling finish."
-        chart = replace(chart, on_click="Click a cell to watch a typical run from it.")
+        findings, remedy = result.findings(VARIED.__getitem__), ""
+        if findings.heat and "decay" in result.axes and not settings.same_final:
+            remedy = f"“{SETTINGS['same_final'].label}” lets slow cooling finish."
+        words = sentences(str(findings), remedy)
+        outcome = outcome_of(findings, result.definition, remedy, _ON_CLICK)
+        chart = replace(chart, on_click=_ON_CLICK)
         first_choice = result.leaders[0] if result.leaders else (0,) * values.ndim
         cells = Cells(values.shape, first_choice, partial(_cell_settings, experiment, result))
     words = sentences(words, result.definition)
@@ -83,7 +88,7 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
         unequal = "The lowest temperature ends some cells before their budget is spent."
     return comparison_view(
         settings,
-        Scene((chart,), ("map",), f"{chart.title}. {words}", ending=words),
+        Scene((chart,), ("map",), f"{chart.title}. {words}", ending=words, outcome=outcome),
         " · ".join(facts),
         (unequal,) if high > low else (),
         table=result.table(),

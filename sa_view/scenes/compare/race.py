@@ -13,10 +13,22 @@ from sa_engine.experiments.trials import EPOCH_BYTES, late_steps, run_cost, stil
 from sa_engine.runs.chain import Setup
 from sa_view.kinds.picture import Picture
 from sa_view.player.palette import SERIES
-from sa_view.player.scene import Axis, Chart, Cloud, Columns, Heat, Line, Mark, Readout, Scene
+from sa_view.player.scene import (
+    Axis,
+    Chart,
+    Cloud,
+    Columns,
+    Heat,
+    Line,
+    Mark,
+    Outcome,
+    Readout,
+    Scene,
+)
 from sa_view.scenes.compare.common import best_axis, comparison_view, sentences, thumbnail_cost
 from sa_view.scenes.compare.lanes import Ladder, Lane, run_lane
 from sa_view.scenes.compare.methods import budget_words, method_setups, short_name, wasted_words
+from sa_view.scenes.history import heat_scale
 from sa_view.scenes.view import View, Work
 from sa_view.settings.catalogue import ids
 from sa_view.settings.values import Settings
@@ -62,7 +74,7 @@ def _view(
     if halt[0]:
         raise sa.InputError("The work was stopped.")
 
-    heat, ground = _heat(settings), picture.thumbnail()
+    heat, ground = heat_scale(settings.suggested), picture.thumbnail()
     # Stop rules may have ended every run early. The start is the first evaluation.
     taken = np.minimum(steps, max(lane.result.steps for lane in lanes.values()))
     frames: Columns = {"step": taken, "time": np.sqrt(taken), "evaluations": taken + 1}
@@ -82,12 +94,8 @@ def _view(
         | {"steps": lane.result.steps, "evaluations": lane.result.evaluations}
         for name, lane in lanes.items()
     ]
-    ending = sentences(
-        _ranking(lanes),
-        _heat_warning(picture.problem, lanes),
-        "One race proves nothing: “Many runs” repeats it.",
-        wasted_words(table),
-    )
+    outcome = _outcome(picture.problem, lanes, wasted_words(table))
+    ending = sentences(f"{outcome.headline}.", outcome.detail, outcome.advice)
     hint = ["All start from the same place. Colour is temperature.", picture.key]
     if any(lane.ladder for lane in lanes.values()):
         hint.append("Tempering has a walker, or replica, at each T, and neighbours swap.")
@@ -104,14 +112,10 @@ def _view(
         ),
         hint=sentences(*hint),
         ending=ending,
+        outcome=outcome,
         story=str(zlib.crc32(repr(settings.key(("seed", *ids(kind.problem_settings)))).encode())),
     )
     return comparison_view(settings, scene, *budget_words(settings, setups), table=table)
-
-
-def _heat(settings: Settings) -> Heat:
-    suggested = settings.without("t0", "decay", "epochs")
-    return Heat(suggested.t0 * suggested.decay ** (suggested.epochs - 1), suggested.t0)
 
 
 def _lane_drawing(
@@ -135,9 +139,18 @@ def _lane_drawing(
     return columns, (replicas, *marks)
 
 
-def _ranking(lanes: dict[str, Lane]) -> str:
+def _outcome(problem: Problem, lanes: dict[str, Lane], wasted: str) -> Outcome:
     bests = sorted((lane.result.best_energy, name) for name, lane in lanes.items())
-    return f"Best energies: {'; '.join(f'{number(best, 4)} by {name}' for best, name in bests)}."
+    winners = [name for best, name in bests if best == bests[0][0]]
+    headline = f"{winners[0]} got lowest"
+    if len(winners) > 1:
+        headline = f"{' and '.join(map(short_name, winners))} tie"
+    listed = ", ".join(f"{short_name(name)} {number(best, 4)}" for best, name in bests)
+    return Outcome(
+        headline,
+        sentences(f"Best energies: {listed}.", _heat_warning(problem, lanes), wasted),
+        "One race proves nothing: “Many runs” repeats it.",
+    )
 
 
 def _heat_warning(problem: Problem, lanes: dict[str, Lane]) -> str:
