@@ -19,9 +19,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import sa_engine as sa
 from sa_view.scenes.catalogue import work_for
 from sa_view.scenes.view import PackedView
+from sa_view.setting_types import Choice, Flag, Formula, Number
 from sa_view.settings.catalogue import SETTINGS, page_ids
 from sa_view.settings.links import PATHS, read_link
-from sa_view.settings.types import Choice, Flag, Formula, Number
 
 # A link is underpriced when it takes over FACTOR times its price, plus what any view may take.
 FACTOR, FREE_SECONDS, FREE_BYTES = 3, 0.5, 60e6

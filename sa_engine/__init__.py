@@ -1,6 +1,7 @@
 """Simulated annealing and the Metropolis sampler. Start reading at metropolis.py."""
 
 from sa_engine.arrays.problem import ArrayProblem
+from sa_engine.boards.queens import Queens, queens
 from sa_engine.core.compiled import inline
 from sa_engine.core.errors import InputError
 from sa_engine.core.problem import Problem, TemperatureScale
@@ -23,6 +24,7 @@ from sa_engine.methods.rivals import (
     Tempering,
 )
 from sa_engine.methods.schedule import Schedule
+from sa_engine.rosters.roster import Nurse, Roster, RosterWeights, roster
 from sa_engine.runs.many import Runs, run_many
 from sa_engine.runs.single import anneal, run
 from sa_engine.runs.suggest import suggest_fixed_steps, suggest_proposal, suggest_schedule
@@ -59,8 +61,12 @@ __all__ = [
     "Landscape",
     "Lopsided",
     "Metric",
+    "Nurse",
     "Problem",
+    "Queens",
     "RandomSearch",
+    "Roster",
+    "RosterWeights",
     "Runs",
     "Schedule",
     "Step",
@@ -91,8 +97,10 @@ __all__ = [
     "normal",
     "parameter_map",
     "parse_cities",
+    "queens",
     "r_hat",
     "read_cities",
+    "roster",
     "run",
     "run_many",
     "shuffle",

@@ -21,6 +21,7 @@ TITLES = {
     "sampling": "Why it is MCMC",
     "compare": "Compare",
     "salesman": "Salesman",
+    "problems": "More problems",
     "lessons": "Lessons",
 }
 

@@ -6,8 +6,9 @@ import re
 def as_text(text: str) -> str:
     """For anywhere that Streamlit reads Markdown: no links, images, maths or colours come of it."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
-    # Addresses and :names: are found after escapes are undone, so an invisible joiner breaks them.
-    return re.sub(r"(\\[:@]|(?i:www))(?=\S)", "\\1\N{WORD JOINER}", escaped)
+    # Addresses, :names: and arrows are found after escapes are undone. An invisible joiner breaks
+    # them up.
+    return re.sub(r"(\\[:@]|(?i:www))(?=\S)|\\[-<>~](?=\\[-=>])", "\\g<0>\N{WORD JOINER}", escaped)
 
 
 def pointing_at(text: str, position: int) -> str:

@@ -57,7 +57,6 @@ class Cache:
 
 
 shared = Cache(144 * 2**20)
-views = shared
 
 
 def cached(function: Function) -> Function:

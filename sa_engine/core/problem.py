@@ -1,11 +1,10 @@
 """A kind of problem, as the engine sees it: energy, moves, minimum, temperatures and cost."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from sa_engine.core.walker import Walker
+from sa_engine.core.walker import Walker
 
 
 class TemperatureScale(NamedTuple):
@@ -14,6 +13,8 @@ class TemperatureScale(NamedTuple):
     hot: float  # a first temperature at which the walker roams
     final_share: float = 0.01  # the last temperature, as a share of the first
     growth: float = 1.0  # each epoch's length over that of the one before
+    steps: int = 100_000  # that are enough to cool it
+    target: float | None = None  # an energy that solves it, where a run can stop
 
 
 class Probe(Protocol):
@@ -31,7 +32,7 @@ class Problem:
         """The energy of a state."""
         raise NotImplementedError
 
-    def walker(self, proposal: Any, start: Any) -> "Walker":
+    def walker(self, proposal: Any, start: Any) -> Walker:
         """A new walker that makes this proposal's moves from `start`, or from a random state."""
         raise NotImplementedError
 

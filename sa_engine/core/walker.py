@@ -6,8 +6,6 @@ from typing import Protocol
 
 import numpy as np
 
-from sa_engine.core.problem import Problem as Problem
-
 # A proposal's energy says why it cannot be taken.
 OUTSIDE = math.inf
 UNDEFINED = math.nan

@@ -34,7 +34,7 @@ def suggest_proposal(problem: ProblemLike, *, bounds: ArrayLike | None = None) -
 
 
 def suggest_schedule(
-    problem: ProblemLike, steps: int = 100_000, *, bounds: ArrayLike | None = None
+    problem: ProblemLike, steps: int | None = None, *, bounds: ArrayLike | None = None
 ) -> Schedule:
     """Geometric cooling, from hot enough to roam to cold enough to settle.
 
@@ -42,11 +42,12 @@ def suggest_schedule(
 
     Args:
         problem: What to minimise.
-        steps: The most steps that the schedule may take.
+        steps: The most steps that the schedule may take. By default, 100,000 for a landscape or
+            a tour. Other kinds take as many as their size calls for.
         bounds: The box, if `problem` is a Python function.
     """
-    steps = require_count("steps", steps)
-    return _cooling(_temperature_scale(as_problem(problem, bounds)), steps)
+    scale = _temperature_scale(as_problem(problem, bounds))
+    return _cooling(scale, scale.steps if steps is None else require_count("steps", steps))
 
 
 def suggest_fixed_steps(
@@ -64,7 +65,7 @@ def suggest_fixed_steps(
     steps, f = require_count("steps", steps), as_problem(problem, bounds)
     if not isinstance(f, BoxProblem):
         raise InputError("Gaussian steps need a function in a box. Use suggest_schedule instead.")
-    usual, (hot, final_share, _) = f.default_proposal(), _temperature_scale(f)
+    usual, (hot, final_share, *_) = f.default_proposal(), _temperature_scale(f)
     proposal = Gaussian(usual.width, one_at_a_time=usual.one_at_a_time, fit_box=usual.fit_box)
     # Steps that never narrow need more heat to be taken, and freeze long before the default's do.
     return _cooling(TemperatureScale(3 * hot, 300 * final_share), steps), proposal
@@ -82,7 +83,7 @@ def _cooling(scale: TemperatureScale, steps: int) -> Schedule:
     length = math.floor(length if growth == 1 else length * (1 - epochs / 2 / steps))
     t0 = float(f"{min(scale.hot, 1e300):.2g}") if scale.hot > 0 else 1.0
     decay = float(f"{scale.final_share ** (1 / max(1, epochs - 1)):.3g}")
-    return Schedule(t0, decay, length, growth, epochs)
+    return Schedule(t0, decay, length, growth, epochs, target=scale.target)
 
 
 def _probe_energies(problem: Problem, *, independent: bool) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Cities in, tours out: the entry points for files, uploads and pasted text."""
 
-import csv
-import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +8,7 @@ import numpy as np
 
 from sa_engine.core.errors import InputError
 from sa_engine.tables import Table, is_workbook, read_file, read_table, text_of
+from sa_engine.tables.writing import as_csv
 from sa_engine.tours.cities import MAX_CITIES, Cities
 from sa_engine.tours.distances import Metric
 from sa_engine.tours.geojson import is_geojson, parse_geojson
@@ -18,9 +17,6 @@ from sa_engine.tours.matrices import cities_in_matrix, cities_in_pairs
 from sa_engine.tours.readings import Reading
 from sa_engine.tours.tables import cities_at_coordinates, coordinate_roles
 from sa_engine.tours.tsplib import is_tsplib, parse_tsplib
-
-FORMULA_STARTS = ("=", "+", "-", "@")
-BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take a CSV file for UTF-8
 
 
 def read_cities(path: str | os.PathLike, degrees: bool | str | None = None) -> Cities:
@@ -81,18 +77,11 @@ def tour_as_csv(cities: Cities, tour: Sequence[int] | np.ndarray) -> str:
         axes, points = ["approximate x", "approximate y"], cities.points
     else:
         axes, points = ["x", "y"], cities.points
-    output = io.StringIO()
-    output.write(BYTE_ORDER_MARK + ",".join(["order", "name", *axes]) + "\n")
-    writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    for order, city in enumerate(tour, start=1):
-        name = cities.names[city] if cities.names else str(city + 1)
-        writer.writerow([order, _as_spreadsheet_text(name), *points[city].tolist()])
-    return output.getvalue()
-
-
-def _as_spreadsheet_text(name: str) -> str:
-    """Spreadsheets would run a name such as =1+1, but not after an apostrophe."""
-    return f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name
+    rows = (
+        [order, cities.names[city] if cities.names else str(city + 1), *points[city].tolist()]
+        for order, city in enumerate(tour, start=1)
+    )
+    return as_csv([["order", "name", *axes], *rows])
 
 
 def tour_as_tsplib(cities: Cities, tour: Sequence[int] | np.ndarray) -> str:

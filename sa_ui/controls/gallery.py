@@ -13,7 +13,7 @@ from sa_engine.landscapes.gallery import GALLERY
 from sa_ui.state import session
 from sa_view.kinds.landscapes.building import own_copy
 from sa_view.player.palette import PALETTES
-from sa_view.scenes.terrain import shaded
+from sa_view.player.scales import shaded
 from sa_view.words import number, point
 
 _WIDTH, _HEIGHT = 300, 130

@@ -99,7 +99,5 @@ def single_run_controls() -> None:
     folded("Epochs and steps", lambda: control("length", "epochs", *ids(STEPS)))
     problem_fold()
     folded("Cooling and stopping", _cooling_and_stopping)
-    folded("Picture", lambda: control(*ids(kind.picture_settings), "code"))
-
-
-landscape_picker = problem_picker
+    drawing = [id for id in ids(kind.picture_settings) if id != "surface"]  # it is on the chart
+    folded("Picture", lambda: control(*drawing, "code"))

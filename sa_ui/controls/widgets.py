@@ -4,7 +4,8 @@ A slider reruns only itself and the stage. The other widgets here ask outright f
 because one tap can both leave a slider's box and press a button, and the slider would win.
 """
 
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
@@ -15,8 +16,18 @@ from streamlit.errors import StreamlitAPIException
 from sa_engine.core.errors import InputError
 from sa_ui.state import session
 from sa_ui.text import as_text
+from sa_view.setting_types import (
+    Choice,
+    File,
+    Flag,
+    Number,
+    Numbers,
+    Table,
+    Text,
+    Upload,
+    number_text,
+)
 from sa_view.settings.catalogue import SETTINGS, reshapes_problem
-from sa_view.settings.types import Choice, File, Flag, Formula, Number, Numbers, Upload, number_text
 
 
 def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
@@ -87,7 +98,7 @@ def control(*ids: str, place: Any = st, explained: bool = False) -> None:
                                 filter_mode=None, **bound(id, value, _report(id)))  # fmt: skip
             case Flag():
                 place.toggle(label, value, help=help, **bound(id, value, _report(id)))
-            case Formula():
+            case Text():
                 # It takes several pasted lines. Enter still applies it: see sa_ui/static/.
                 box = place.container(key=f"formula-{id}")
                 box.text_area(label, value, "content", help=help, **bound(id, value, _parser(id)))
@@ -95,6 +106,8 @@ def control(*ids: str, place: Any = st, explained: bool = False) -> None:
                 numbers_box(id, place)
             case File():
                 _file_boxes(setting, place)
+            case Table():
+                _table_editor(setting, place)
         if explained:
             place.container(key=f"help-{id}").caption(as_text(setting.help))
 
@@ -169,12 +182,41 @@ def _file_boxes(setting: File, place: Any) -> None:
     place.caption(f"{in_use}The link does not carry your file.")
 
 
-def switch(id: str, place: Any = st) -> None:
-    """A choice with all its options in sight."""
+def _table_editor(setting: Table, place: Any) -> None:
+    settings = session.current().settings
+    rows = setting.rows_in_use(settings[setting.id], settings)
+    labels = [column.label for column in setting.columns]
+    # The editor reports edits to the rows that it began with, so new rows get a new editor.
+    key = f"{setting.id}.{zlib.crc32(repr(rows).encode())}"
+
+    def edited() -> dict[str, Any]:
+        records = [dict(zip(labels, row, strict=True)) for row in rows]
+        for number, cells in st.session_state[key]["edited_rows"].items():
+            records[int(number)] |= cells
+        table = setting.checked([list(record.values()) for record in records])
+        return {setting.id: table + settings[setting.id][len(table) :]}
+
+    def on_change() -> None:
+        if key in st.session_state:
+            attempt(edited)
+            st.rerun()
+
+    place.caption(as_text(setting.help))
+    place.data_editor(
+        [dict(zip(labels, row, strict=True)) for row in rows],
+        key=key,
+        on_change=on_change,
+        hide_index=True,
+        disabled=[column.label for column in setting.columns if not column.editable],
+    )
+
+
+def switch(id: str, place: Any = st, among: Sequence[str] = ()) -> None:
+    """A choice with all its options in sight, or those that it is `among`."""
     setting, value = SETTINGS[id], session.current().settings[id]
     assert isinstance(setting, Choice)
-    place.segmented_control(setting.label, setting.options, format_func=setting.options.get,
-                            default=value, required=True, label_visibility="collapsed",
+    place.segmented_control(setting.label, among or setting.options, default=value, required=True,
+                            format_func=setting.options.get, label_visibility="collapsed",
                             **bound(id, value, _report(id)))  # fmt: skip
 
 

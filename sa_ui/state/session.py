@@ -10,10 +10,10 @@ import streamlit as st
 from sa_engine.core.errors import InputError
 from sa_ui.server.jobs import Job
 from sa_ui.state.echoes import Echoes
+from sa_view.setting_types import Number
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.entries import SUGGESTED, Entries
 from sa_view.settings.links import first_settings, link_parameters, read_link, step_in
-from sa_view.settings.types import Number
 from sa_view.settings.values import Settings
 
 STAGE = "stage"  # the fragment that shows the view
@@ -51,10 +51,6 @@ class Session:
     address: Callable[[], Link] = lambda: Link("", {})  # the link as it should be
     problem: str = "landscape"  # the kind on show
     _settings: Settings | None = None
-
-    @property
-    def desk(self) -> Any:
-        return self
 
     @property
     def entries(self) -> Entries:

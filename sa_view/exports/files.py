@@ -11,8 +11,8 @@ from sa_engine.core.errors import InputError
 from sa_view.exports.web_page import web_page
 from sa_view.scenes.catalogue import view_key, work_for
 from sa_view.scenes.view import View, Work
+from sa_view.setting_types import Number, number_text
 from sa_view.settings.catalogue import SETTINGS, page_ids
-from sa_view.settings.types import Number, number_text
 from sa_view.settings.values import Settings
 from sa_view.tasks import PricedTask, Report
 

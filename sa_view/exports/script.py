@@ -14,7 +14,7 @@ def python_script(page: str, settings: Settings, setup: Setup, seed: int) -> str
     return f'''"""Repeats a run from Anneal Lab exactly. It needs the anneal-lab package."""
 
 import sa_engine as sa
-
+{settings.kind.imports()}
 problem = {_problem_source(page, settings, setup.problem)}
 schedule = {_call(setup.schedule, always=5)}
 proposal = {setup.proposal and _call(setup.proposal, always=1)}

@@ -1,15 +1,10 @@
-"""A table of results as CSV. Its text is the app's own, never a user's."""
+"""A table of results as CSV."""
 
-import csv
-import io
 from typing import Any
+
+from sa_engine.tables.writing import as_csv
 
 
 def table_csv(rows: list[dict[str, Any]]) -> str:
-    """It begins with a byte-order mark, without which Excel misreads any letter beyond ASCII."""
-    text = io.StringIO()
-    text.write("\N{BYTE ORDER MARK}")
-    writer = csv.DictWriter(text, list(rows[0]))
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+    """The first row's keys are the headings."""
+    return as_csv([rows[0], *([row.get(heading) for heading in rows[0]] for row in rows)])

@@ -8,7 +8,7 @@ import sa_engine as sa
 from sa_engine.core.problem import Problem
 from sa_engine.runs.chain import Result
 from sa_view.kinds.picture import Picture
-from sa_view.settings.types import Setting, Values
+from sa_view.setting_types import Setting, Values
 from sa_view.words import number
 
 P = TypeVar("P", bound=Problem)
@@ -40,7 +40,8 @@ class Click(NamedTuple):
 
 def schedule_values(schedule: sa.Schedule) -> dict[str, Any]:
     """A schedule as values of settings."""
-    return {id: getattr(schedule, id) for id in ("t0", "decay", "length", "growth", "epochs")}
+    ids = ("t0", "decay", "length", "growth", "epochs", "target")
+    return {id: getattr(schedule, id) for id in ids}
 
 
 class Kind(ABC, Generic[P]):
@@ -62,7 +63,6 @@ class Kind(ABC, Generic[P]):
     folded: tuple[str, ...] = ()  # ids of the settings that a newcomer can do without
     folded_label = "More about the problem"
 
-    suggested_steps = 50_000
     step_limit = 50_000_000  # the most steps of one run that a page plays
     states_in_csv = False  # whether the table of every step lists the states too
 
@@ -73,6 +73,10 @@ class Kind(ABC, Generic[P]):
     @abstractmethod
     def source(self, problem: P, settings: Values) -> str:
         """A Python expression that makes the problem, with `sa_engine` imported as `sa`."""
+
+    def imports(self) -> str:
+        """Any more lines that the expression needs above it."""
+        return ""
 
     def variant(self, settings: Values) -> Hashable:
         """Which problem of this kind it is, from shared settings. Each keeps its own entries."""
@@ -91,7 +95,7 @@ class Kind(ABC, Generic[P]):
 
     def suggest(self, problem: P, variant: Hashable) -> dict[str, Any]:
         """Values for the schedule, and for any other setting that depends on the problem."""
-        return schedule_values(sa.suggest_schedule(problem, self.suggested_steps))
+        return schedule_values(sa.suggest_schedule(problem))
 
     def implied_by(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """What a link that gives these settings means by the ones that it leaves out."""

@@ -6,11 +6,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from sa_engine.core.walker import Problem
+from sa_engine.core.problem import Problem
 from sa_engine.runs.recording import Frames, Recording
 from sa_view.kinds.columns import with_start
 from sa_view.player.scene import Chart, Columns, Decision, Mark, Readout
-from sa_view.settings.types import Values
+from sa_view.setting_types import Values
 
 P = TypeVar("P", bound=Problem)
 

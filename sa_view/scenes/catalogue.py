@@ -1,6 +1,6 @@
 """Which scene a page shows for some settings."""
 
-from sa_view.cache import views
+from sa_view.cache import shared
 from sa_view.scenes.compare.many_runs import many_runs_work
 from sa_view.scenes.compare.parameter_map import map_work
 from sa_view.scenes.compare.race import race_work
@@ -37,4 +37,4 @@ def view_for(page: str, settings: Settings) -> View:
 
 def packed_view_for(page: str, settings: Settings) -> PackedView:
     """The same, packed, and from the cache if it is there."""
-    return views.once(view_key(page, settings), lambda: work_for(page, settings).ready())
+    return shared.once(view_key(page, settings), lambda: work_for(page, settings).ready())

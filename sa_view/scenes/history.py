@@ -186,17 +186,3 @@ def rule_charts(columns: Columns, energy: str, heat: Heat) -> tuple[Chart, Chart
     spread = Spread("alpha", hot_frames, min(hot_frames * 3, 300), heat="temperature")
     shares = Axis("share of steps", -1, 1, ticks={-0.5: "start", 0.5: "now"})
     return rule, Chart("chances", "Chance α", shares, up._replace(ticks={}), marks=(spread,))
-
-
-def totals_text(settings: Any) -> str:
-    from sa_view.scenes.run_words import run_facts
-    from sa_view.settings.setups import setup_of
-
-    setup = setup_of(settings)
-    return run_facts(settings, setup, int(setup.schedule.total_steps))
-
-
-def schedule_warnings(settings: Any, setup: Any) -> tuple[str, ...]:
-    from sa_view.scenes import run_words
-
-    return run_words.schedule_warnings(settings, setup)

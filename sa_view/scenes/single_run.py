@@ -55,6 +55,8 @@ def single_run_view(
     energy = history.energy_chart(recording, picture.energy_title, floor, *lines)
     heat = history.heat_scale(settings.suggested)
     rule, chances = history.rule_charts(frames, picture.decision.energy, heat)
+    beside: tuple[Chart, ...]
+    heights: tuple[float, ...]
     if settings.code:  # the algorithm's lines need the full width, under fewer charts
         beside, heights = (energy, rule), (1.0, 1.3)
         grid = [[main.id, energy.id], [main.id, rule.id]]

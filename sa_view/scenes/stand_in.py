@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sa_engine.core.errors import InputError
-from sa_view.cache import views
+from sa_view.cache import shared
 from sa_view.scenes.catalogue import packed_view_for, view_key, work_for
 from sa_view.scenes.view import HEAVY
 from sa_view.settings.catalogue import SETTINGS, ids, page_ids
@@ -48,7 +48,7 @@ def _repairs(page: str, settings: Settings) -> Iterator[Settings]:
 
 def _is_quick(page: str, settings: Settings) -> bool:
     try:
-        if views.recall(view_key(page, settings)) is None:
+        if shared.recall(view_key(page, settings)) is None:
             if work_for(page, settings).experiment.cost > HEAVY:
                 return False
             packed_view_for(page, settings)

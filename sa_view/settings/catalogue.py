@@ -11,9 +11,7 @@ from sa_engine.core.randomness import MAX_SEED
 from sa_engine.methods.schedule import COOLINGS
 from sa_view.kinds import BUILT_IN_KINDS
 from sa_view.kinds.kind import Kind
-from sa_view.settings.comparing import COMPARE, LETTERS, METHOD, has_rivals
-from sa_view.settings.sampling import SAMPLING
-from sa_view.settings.types import (
+from sa_view.setting_types import (
     Choice,
     Flag,
     Number,
@@ -21,10 +19,11 @@ from sa_view.settings.types import (
     Test,
     even_stops,
     fixed_stops,
-    rounded,
     stops_around,
     whole_stops,
 )
+from sa_view.settings.comparing import COMPARE, LETTERS, METHOD, has_rivals
+from sa_view.settings.sampling import SAMPLING
 
 
 def _cooling_uses(id: str) -> Test:
@@ -181,43 +180,3 @@ def page_ids(page: str, problem: str) -> tuple[str, ...]:
 def reshapes_problem(id: str) -> bool:
     """Whether changing this setting changes the problem, and so the suggestions for the others."""
     return any(id in ids(kind.problem_settings) for kind in KINDS.values())
-
-
-def _ranges(axis: str, end: int) -> Any:
-    def suggest(s: Any) -> float:
-        t0, side = max(s.suggested["t0"], 1e-280), s.suggested["side"]
-        return {
-            "t0": (rounded(t0 / 300), rounded(t0 * 300)),
-            "decay": (0.5, 0.99),
-            "length": (5.0, 5000.0),
-            "growth": (0.9, 1.15),
-            "width": (rounded(side / 500), rounded(side / 2)),
-            "none": (1.0, 1.0),
-        }[s[axis]][end]
-
-    return suggest
-
-
-def _within(s: Any) -> float:
-    margin, basin = s.suggested.get("margin", 0.01), s.suggested.get("basin", 0.5)
-    return {"energy": margin, "percent": 2.0, "distance": basin}[s.measure]
-
-
-def _chain_width(s: Any) -> float:
-    chosen = s.width != s.suggested.get("width", s.width)
-    return s.width if chosen else s.suggested.get("chain_width", 1.0)
-
-
-_PENDING: dict[str, dict[str, Any]] = {
-    "within": {"suggest": _within, "belongs_to": ("measure",)},
-    "chain_width": {"suggest": _chain_width},
-    **{
-        f"{axis}_{name}": {"suggest": _ranges(axis, end), "belongs_to": (axis,)}
-        for axis in ("map_x", "map_y")
-        for end, name in enumerate(("low", "high"))
-    },
-    **{id: {"shared": True} for id in ("view", "experiment")},
-}
-for _id, _fields in _PENDING.items():
-    if _id in SETTINGS and not (SETTINGS[_id].suggest or SETTINGS[_id].shared):
-        SETTINGS[_id] = replace(SETTINGS[_id], **_fields)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from sa_engine.landscapes.box import BoxProblem
-from sa_view.settings.types import (
+from sa_view.setting_types import (
     Choice,
     Flag,
     Number,

@@ -9,11 +9,13 @@ from urllib.parse import quote, urlencode
 
 from sa_engine.core.errors import InputError
 from sa_view.kinds.landscapes.building import reading_of
+from sa_view.setting_types import Formula, Number
 from sa_view.settings.catalogue import PROBLEM, SETTINGS, kinds_on, page_ids
-from sa_view.settings.types import Formula, Number
 from sa_view.settings.values import Settings
 
-PATHS = {"playground": ""} | {page: page for page in ("sampling", "compare", "salesman")}
+PATHS = {"playground": ""} | {
+    page: page for page in ("sampling", "compare", "salesman", "problems")
+}
 _BETWEEN_OPERANDS = re.compile(r"(?<![-+*/^(\[{,=<>:]) (?![-+*/^)\]},=<>:])")
 _ENTERED = "entered"  # lists the values that the viewer set, where they could have been suggested
 _NOT_SETTINGS = {"step", "verdict", "lesson", "embed", "embed_options", _ENTERED}
@@ -29,6 +31,8 @@ def link_parameters(page: str, settings: Settings) -> dict[str, str]:
         setting = SETTINGS[id]
         if id in settings.entered or (settings.has_problem and setting.applies(settings)):
             text = setting.format(settings[id])
+            if text is None and setting.fits_in_link and settings.without(id)[id] != settings[id]:
+                text = ""  # the viewer emptied it
             if text is not None:
                 parameters[id] = text
                 if id in settings.entered and settings.could_be_suggested(id):
@@ -72,7 +76,7 @@ def read_link(page: str, parameters: Mapping[str, str]) -> tuple[Settings, list[
             notices.append(f"This page has no setting {_brief(name)}, so it was left out.{guess}")
 
     settings = settings.but(**settings.kind.implied_by(given) | given)
-    if _ENTERED in parameters:
+    if _ENTERED in parameters and settings.has_problem:
         settings = _without_suggested(settings, given.keys() - parameters[_ENTERED].split(","))
     for name, complaint in refused.items():
         used = SETTINGS[name].format(settings[name]) or "nothing"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sa_view.settings.types import (
+from sa_view.setting_types import (
     Choice,
     Flag,
     Formula,

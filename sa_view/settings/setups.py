@@ -1,7 +1,6 @@
 """The run that the settings describe."""
 
 from dataclasses import replace
-from typing import Any
 
 import sa_engine as sa
 from sa_engine.runs.chain import Setup
@@ -26,20 +25,3 @@ def playable(schedule: sa.Schedule, settings: Settings) -> sa.Schedule:
 def setup_of(settings: Settings) -> Setup:
     kind, schedule = settings.kind, playable(schedule_of(settings), settings)
     return Setup(kind.build(settings), schedule, kind.proposal(settings), kind.start(settings))
-
-
-def proposal_of(settings: Settings) -> Any:
-    return settings.kind.proposal(settings)
-
-
-def start_of(settings: Settings) -> Any:
-    return settings.kind.start(settings)
-
-
-def step_limit(problem: Any) -> int:
-    return 50_000_000 if isinstance(problem, sa.Cities) else 5_000_000
-
-
-def within_limit(schedule: sa.Schedule, problem: Any) -> sa.Schedule:
-    limit = step_limit(problem)
-    return replace(schedule, max_steps=limit) if schedule.total_steps > limit else schedule

@@ -6,7 +6,7 @@ from typing import Any
 import sa_engine as sa
 from sa_view.cache import cached
 from sa_view.kinds.kind import Kind, Problem
-from sa_view.settings.types import rounded
+from sa_view.setting_types import rounded
 
 TEXTBOOK: dict[str, Any] = {
     "t0": 100.0,

@@ -79,9 +79,6 @@ class Settings:
         """Values that suit this problem, and the measures of it that sliders are laid out by."""
         return self._measured or self._fallback
 
-    def tuned(self) -> "Settings":
-        return self
-
     def of_method(self, letter: str) -> "Settings":
         """The settings as one method of a comparison sees them."""
         if letter not in self._methods:

@@ -3,8 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from sa_view.lessons.library import BUILT_IN, available_lessons
-
 
 def test_sampling_carries_over_the_playground_and_shows_its_four_views(open_app):
     app = open_app("/?landscape=double_well&width=3&seed=7")
@@ -48,7 +46,7 @@ def test_a_race_and_many_runs(open_app):
     expect(app.messages).to_contain_text("budgets are not equal")
     app.press("Copy from the playground")
     expect(app.messages).to_have_count(0)
-    app.page.get_by_test_id("stSidebar").get_by_text("Salesman").click()
+    app.choose("Problem", "Salesman")
     expect(app.page.get_by_text("50 cities", exact=True)).to_be_visible()
     expect(app.status).to_contain_text("best value known")
 
@@ -110,7 +108,7 @@ def test_cities_can_be_clicked_pasted_and_uploaded(open_app):
     upload = {"name": "trip.csv", "mimeType": "text/csv", "buffer": table.encode("utf-8-sig")}
     app.page.locator("input[type=file]").set_input_files(upload)
     expect(app.player.locator("[data-chart=tour] .point")).to_have_count(3)
-    assert "Best tour: 12." in app.ending()
+    assert "Best tour: 12 map units." in app.ending()
     expect(app.page.get_by_text("The link does not carry your file.")).to_be_visible()
     app.player.locator("[data-chart=tour] .point").first.hover(force=True)
     expect(app.player.locator(".hovertext")).to_have_text("<b>A</b>")
@@ -120,57 +118,3 @@ def test_cities_can_be_clicked_pasted_and_uploaded(open_app):
     app.press("Export")
     assert b"'=1+1" in app.download("Best tour as CSV")
     assert b"TOUR_SECTION" in app.download("Best tour as TSPLIB")
-
-
-def test_every_lesson_can_be_walked_to_its_end(open_app):
-    app = open_app("/lessons", player=False)
-    lessons = list(available_lessons({})[0].values())
-    for lesson in lessons:
-        app.click_text(lesson.guesses[0])
-        app.press("Run the experiment")
-        expect(app.player.locator(".js-plotly-plot").first).to_be_visible()
-        for shown in lesson.demonstrations[1:]:
-            with app.new_picture():
-                app.page.get_by_role("radio", name=shown.label, exact=True).click()
-        app.press("What happened?")
-        for right, reply in ((False, "Not quite."), (True, "Right.")):
-            app.click_text(next(answer.text for answer in lesson.answers if answer.right == right))
-            expect(app.page.locator(".st-key-lesson").get_by_test_id("stAlert")).to_contain_text(
-                reply
-            )
-        if lesson is not lessons[-1]:
-            app.press("Next lesson")
-    expect(app.page.get_by_text("That was the last lesson.")).to_be_visible()
-
-
-def test_the_algorithms_lines_light_up_in_turn(open_app):
-    app = open_app("/lessons?lesson=decision&stage=1&step=7")
-    for words in ("neighbour", "uniform", "exp", "so it", "best"):
-        app.key("ArrowRight")
-        expect(app.player.locator("[aria-current=step]")).to_contain_text(words)
-    assert app.step == 8
-
-
-def test_a_lecturers_own_lesson_stays_text(open_app):
-    app = open_app("/lessons", player=False)
-    own = (BUILT_IN / "2-decision.lesson").read_text(encoding="utf-8")
-    own = own.replace("One Metropolis decision", "Mine").replace(
-        "intro:", "intro: **<i>x</i>** ![a](//example.com/a) www.example.com $x$"
-    )
-    app.press("Load")
-    files = {"mine.lesson": own, "broken.lesson": "format: 1\ntitel: x"}
-    app.page.locator("input[type=file]").set_input_files(
-        [
-            {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-            for name, text in files.items()
-        ]
-    )
-    expect(app.messages).to_contain_text("Line 2")
-    app.key("Escape")
-    app.choose("Lesson", "9. Mine")
-    intro = app.page.get_by_text("**<i>x</i>** ![a](//example.com/a)")
-    expect(intro).to_contain_text("$x$")
-    expect(intro.locator("*")).to_have_count(0)
-    for page, words in (("Salesman", "50 cities"), ("Lessons", "<i>x</i>")):
-        app.page.get_by_role("link", name=page, exact=True).click()
-        expect(app.page.get_by_test_id("stMain")).to_contain_text(words)

@@ -11,9 +11,9 @@ from streamlit.testing.v1 import AppTest
 from sa_engine import InputError
 from sa_view.scenes.catalogue import work_for
 from sa_view.scenes.stand_in import stand_in_for
+from sa_view.setting_types import Choice, Flag, Formula, Upload
 from sa_view.settings.catalogue import SETTINGS, page_ids
 from sa_view.settings.links import PATHS, link_parameters, read_link
-from sa_view.settings.types import Choice, Flag, Formula, Upload
 
 NUMBERS = [
     "0",

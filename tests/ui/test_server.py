@@ -140,7 +140,7 @@ def test_the_cache_is_bounded_in_bytes():
 
 
 def test_viewers_with_different_problems_never_share_a_view():
-    from sa_view.settings.types import Upload
+    from sa_view.setting_types import Upload
 
     links = [{"formula": f"(x-{i})^2", "t0": "1", "width": "1"} for i in range(8)]
     with ThreadPoolExecutor(8) as room:

@@ -89,7 +89,7 @@ def test_walkers_are_coloured_by_temperature_and_methods_are_not():
 @pytest.mark.parametrize("problem", KINDS)
 @pytest.mark.parametrize("experiment", ["race&methods=4", "many&runs=3", "map&cells=2&cell_runs=2"])
 def test_every_kind_of_problem_can_be_compared(problem, experiment):
-    result = view(f"problem={problem}&max_steps=300&experiment={experiment}")
+    result = view(f"problem={problem}&max_steps=300&target=&experiment={experiment}")
     assert {row["steps"] for row in result.table} == {300}
     assert PackedView.of(result).scene.data
 

@@ -7,9 +7,9 @@ import pytest
 from sa_engine.landscapes.gallery import GALLERY
 from sa_view.kinds.landscapes.building import own_copy
 from sa_view.scenes.catalogue import view_for
+from sa_view.setting_types import Upload
 from sa_view.settings.entries import SUGGESTED, Entries
 from sa_view.settings.links import link_parameters, read_link
-from sa_view.settings.types import Upload
 
 
 def after(*edits, problem="landscape", entries=None):

@@ -14,8 +14,8 @@ from sa_view.exports.script import python_script
 from sa_view.exports.steps import step_blocks
 from sa_view.exports.web_page import web_page
 from sa_view.scenes.catalogue import view_for
+from sa_view.setting_types import Upload
 from sa_view.settings.links import read_link
-from sa_view.settings.types import Upload
 
 HOSTILE = 'x^2 + sin(5y)  # """ \'); print("escaped") #</script>\\'
 MATRIX = """NAME: </title><script>$x$

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import numpy as np
 import pytest
 
 from sa_view.kinds.landscapes.building import landscape_of
 from sa_view.lessons.reading import read_lesson
 from sa_view.scenes.catalogue import view_for
-from sa_view.scenes.view import PackedView
 from sa_view.settings.links import PATHS, link_parameters, read_link
 from sa_view.settings.suggestions import suggested_values
 
@@ -79,7 +79,7 @@ def test_retuning_the_defaults_never_changes_a_written_link(page, query, monkeyp
     _, reopened, notices = follow(f"/{PATHS[page]}?{urlencode(written)}")
     del written["entered"]  # values that are no longer the suggested ones now count as entered
     assert notices == [] and written.items() <= link_parameters(page, reopened).items()
-    assert PackedView.of(view_for(page, reopened)).scene == PackedView.of(before).scene
+    np.testing.assert_equal(view_for(page, reopened).scene.frames, before.scene.frames)
 
 
 @pytest.mark.parametrize(

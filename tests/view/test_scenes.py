@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
+from sa_view.player.scales import readable_range, shaded
 from sa_view.scenes.catalogue import view_for, work_for
-from sa_view.scenes.terrain import readable_range, shaded
 from sa_view.settings.links import read_link
 
 

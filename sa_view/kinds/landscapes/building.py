@@ -8,7 +8,7 @@ import sa_engine as sa
 from sa_engine.formulas.reading import Reading, read_formula
 from sa_engine.landscapes.gallery import GALLERY
 from sa_view.cache import cached
-from sa_view.settings.types import Values
+from sa_view.setting_types import Values
 
 
 def landscape_of(settings: Values) -> sa.Landscape:

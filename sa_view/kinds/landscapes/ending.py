@@ -5,7 +5,7 @@ import numpy as np
 import sa_engine as sa
 from sa_engine.runs.chain import Result
 from sa_view.kinds.kind import Ending
-from sa_view.settings.types import number_text
+from sa_view.setting_types import number_text
 from sa_view.words import number, resolving
 
 _NAMED_IN_WORDS = 4  # coordinates; the values to copy hold them all

@@ -16,7 +16,7 @@ from sa_view.kinds.landscapes.building import landscape_of
 from sa_view.kinds.landscapes.ending import landscape_ending
 from sa_view.kinds.landscapes.picture import LandscapePicture, drawn_axes
 from sa_view.kinds.landscapes.suggestions import suggest_for
-from sa_view.settings.types import Values, number_text
+from sa_view.setting_types import Values, number_text
 from sa_view.words import number
 
 

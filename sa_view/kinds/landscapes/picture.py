@@ -25,7 +25,7 @@ from sa_view.player.scene import (
     Reach,
     Trail,
 )
-from sa_view.settings.types import Values
+from sa_view.setting_types import Values
 
 
 class LandscapePicture(Picture[sa.Landscape]):

@@ -7,7 +7,7 @@ from sa_engine.formulas.reading import MAX_DIM
 from sa_engine.landscapes.gallery import GALLERY
 from sa_engine.landscapes.proposals import PROPOSALS
 from sa_view.kinds.landscapes.building import has_any_dim, stated_in_formula
-from sa_view.settings.types import (
+from sa_view.setting_types import (
     Choice,
     Flag,
     Formula,

@@ -8,7 +8,7 @@ import sa_engine as sa
 from sa_engine.landscapes.gallery import Entry
 from sa_engine.runs.suggest import low_ground_relief, probe
 from sa_view.kinds.kind import schedule_values
-from sa_view.settings.types import rounded
+from sa_view.setting_types import rounded
 
 
 def suggest_for(f: sa.Landscape, entry: Entry | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Tours as a kind of problem."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,16 +14,24 @@ from sa_engine.tours.cities import MAX_CITIES
 from sa_engine.tours.files import tour_as_csv, tour_as_tsplib
 from sa_engine.tours.layouts import LAYOUTS
 from sa_engine.tours.moves import MOVES
+from sa_engine.tours.readings import (
+    READING_LABELS,
+    Reading,
+    Readings,
+    length_unit,
+    read_as,
+    readings_of,
+)
 from sa_view.cache import cached
 from sa_view.kinds.kind import Click, Download, Ending, Kind, schedule_values
 from sa_view.kinds.tours.baselines import MOST_FOR_TWO_OPT, baselines
 from sa_view.kinds.tours.picture import TourPicture
-from sa_view.settings.types import Choice, File, Number, Numbers, Upload, Values, when, whole_stops
+from sa_view.setting_types import Choice, File, Number, Numbers, Upload, Values, when, whole_stops
 from sa_view.words import number
 
 MAX_PLACED_CITIES = 300
 _CLICK_REACH = 9  # pixels
-_MAP_IDS = ("cities", "count", "cities_seed", "points", "file")
+_MAP_IDS = ("cities", "count", "cities_seed", "points", "file", "reading")
 _EXAMPLE = Upload(
     b"""name, latitude, longitude
 Oslo, 59.9, 10.7
@@ -59,9 +68,15 @@ class Tours(Kind[sa.Cities]):
                shared=True),
         Numbers("points", "Placed cities", "x and y of each city in turn. Clicking edits them too.",
                 (), most=2 * MAX_PLACED_CITIES, applies=when("cities", "placed"), shared=True),
-        File("file", "Your cities", "A table, a distance matrix, GeoJSON or a TSPLIB file.", None,
+        File("file", "Your cities", "A table (CSV, Excel or Markdown), a distance matrix, GeoJSON "
+             "or a TSPLIB file.", None,
              example=_EXAMPLE.content.decode(), applies=when("cities", "file"),
              shared=True),
+        Choice("reading", "The numbers are", "Latitudes and longitudes give lengths in km.",
+               "plane",
+               options={str(reading): label for reading, label in READING_LABELS.items()},
+               applies=lambda s: len(_readings(s).possible) > 1, shared=True, belongs_to=("file",),
+               suggest=lambda s: str(_readings(s).current or Reading.PLANE)),
         Number("optimum", "Known optimum", "The shortest tour's length, if you know it.", None,
                above=0, optional=True, belongs_to=_MAP_IDS),
     )
@@ -76,8 +91,9 @@ class Tours(Kind[sa.Cities]):
         elif settings.cities != "file":
             cities = _generated(settings.cities, settings.count, settings.cities_seed)
         else:
-            upload = settings.file or _EXAMPLE
-            cities = _read(upload, upload.name)
+            cities = _loaded(settings)
+            if _readings(settings).current not in (None, settings.reading):
+                cities = _read_as(cities, settings.reading)
         return _measured(cities, settings.optimum)
 
     def source(self, cities: sa.Cities, settings: Values) -> str:
@@ -140,10 +156,19 @@ class Tours(Kind[sa.Cities]):
             "Press → to see the edges that a move would cut and add."
         )
 
+    def notes(self, cities: sa.Cities, settings: Values) -> tuple[str, ...]:
+        readings = _readings(settings)
+        if not readings.guessed or "reading" in settings.entered or len(readings.possible) < 2:
+            return ()
+        label = READING_LABELS[settings.reading].lower()
+        return (f"The numbers were read as {label}. If that is wrong, change “The numbers are”.",)
+
     def ending(self, cities: sa.Cities, result: Result, settings: Values) -> Ending:
         def described(length: float) -> str:
             gap = round(length / cities.optimum - 1, 9) + 0.0 if cities.optimum else None
-            return number(length, 6) + ("" if gap is None else f" ({gap:+.1%} on the optimum)")
+            return f"{number(length, 6)} {length_unit(cities)}" + (
+                "" if gap is None else f" ({gap:+.1%} on the optimum)"
+            )
 
         others = "; ".join(
             f"{name}, {described(value)}" for name, value in baselines(cities).items()
@@ -153,7 +178,7 @@ class Tours(Kind[sa.Cities]):
         return Ending(
             f"Best tour: {described(result.best_energy)}",
             f"Last tour: {described(result.energy)}. To beat: {others}.",
-            {"length": repr(result.best_energy)},
+            {f"length in {length_unit(cities)}": repr(result.best_energy)},
             result.best_energy <= cities.optimum * (1 + 1e-9) if cities.optimum else None,
         )
 
@@ -169,7 +194,20 @@ def _as_setting(points: np.ndarray) -> tuple[float, ...]:
     return tuple(map(float, points.round(1).ravel()))
 
 
-_generated = cached(sa.make_cities)
+_generated, _read_as = cached(sa.make_cities), cached(read_as)
+
+
+def _loaded(settings: Values) -> sa.Cities:
+    upload = settings.file or _EXAMPLE
+    return _read(upload, upload.name)
+
+
+def _readings(settings: Values) -> Readings:
+    """How the file's numbers were read, and how else they could be."""
+    with suppress(sa.InputError):  # the page reports it
+        if settings.cities == "file":
+            return readings_of(_loaded(settings))
+    return Readings(None, (), guessed=False)
 
 
 @cached

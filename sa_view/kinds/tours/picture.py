@@ -24,7 +24,7 @@ from sa_view.player.scene import (
     Points,
     Route,
 )
-from sa_view.settings.types import Values
+from sa_view.setting_types import Values
 
 _MOST_DOTS = 2000
 _MOST_NAMES = 150

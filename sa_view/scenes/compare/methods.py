@@ -9,10 +9,10 @@ import sa_engine as sa
 from sa_engine.core.percent import percent
 from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import Setup
+from sa_view.setting_types import Choice, Flag
 from sa_view.settings.catalogue import PER_METHOD, SETTINGS, STOPS, ids
 from sa_view.settings.comparing import LETTERS, VARIED
 from sa_view.settings.setups import playable, schedule_of
-from sa_view.settings.types import Choice, Flag
 from sa_view.settings.values import Settings
 
 _MOST_DIFFERENCES = 3

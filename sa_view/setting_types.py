@@ -1,11 +1,13 @@
 """The types of setting, and how each is written in a link."""
 
+import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
-from typing import Any, ClassVar, Protocol
+from itertools import starmap
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from sa_engine.core.errors import InputError, require_count, require_number
 
@@ -124,19 +126,64 @@ class Flag(Setting):
         return str(int(value))
 
 
-class Formula(Setting):
-    """In a link, a space and a hand-typed plus look the same. So the app writes neither."""
-
-    SPACE = "\N{NO-BREAK SPACE}"
+class Text(Setting):
     LONGEST = 20_000
 
     def parse(self, text: str) -> str:
         if len(text) > self.LONGEST:
             raise InputError(f"{self.label} can have at most {self.LONGEST:,} characters.")
-        return text.replace(self.SPACE, " ")
+        return text
+
+
+class Formula(Text):
+    """In a link, a space and a hand-typed plus look the same. So the app writes neither."""
+
+    SPACE = "\N{NO-BREAK SPACE}"
+
+    def parse(self, text: str) -> str:
+        return super().parse(text).replace(self.SPACE, " ")
 
     def format(self, value: str) -> str:
         return value.replace(" ", self.SPACE)
+
+
+class Column(NamedTuple):
+    label: str
+    holds: type[str] | type[float] = str
+    editable: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Setting):
+    """Rows that the viewer edits in place. A link holds them as JSON."""
+
+    columns: tuple[Column, ...] = ()
+    most_rows: int = 200
+    # The rows to show, where other settings decide which there are. The rest are kept for later.
+    rows_in_use: Callable[[Any, Any], Any] = lambda rows, settings: rows
+
+    def checked(self, rows: Sequence[Sequence[Any]]) -> tuple[tuple[Any, ...], ...]:
+        if len(rows) > self.most_rows:
+            raise InputError(f"{self.label} can have at most {self.most_rows} rows.")
+        return tuple(tuple(starmap(_cell, zip(self.columns, row, strict=True))) for row in rows)
+
+    def parse(self, text: str) -> tuple[tuple[Any, ...], ...]:
+        try:
+            return self.checked(json.loads(text))
+        except InputError:
+            raise
+        except (TypeError, ValueError, KeyError, RecursionError):
+            labels = ", ".join(column.label for column in self.columns)
+            raise InputError(f"{self.label} must be a list of rows, each of {labels}.") from None
+
+    def format(self, value: tuple[tuple[Any, ...], ...]) -> str:
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def _cell(column: Column, value: Any) -> str | float:
+    if column.holds is float:
+        return require_number(column.label, _read_number(column.label, str(value)))
+    return str(value or "").strip()[:200]
 
 
 @dataclass(frozen=True)

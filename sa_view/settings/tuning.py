@@ -1,1 +1,0 @@
-from sa_view.settings.types import rounded  # noqa: F401
