@@ -1,12 +1,15 @@
 """Pairs up brackets and absolute bars, and turns LaTeX layout into plain tokens."""
 
+from itertools import pairwise
+
 from sa_engine.core.errors import InputError
+from sa_engine.formulas.languages import Language
 from sa_engine.formulas.limits import MAX_NESTING, TOO_DEEP, refusal
 from sa_engine.formulas.scanner import Token
 
 OPENERS = ("OPEN", "BAR", "INDEX")
 _CLOSER = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|", "‖": "‖"}
-_ENDS_A_VALUE = ("NUMBER", "NAME", ")", "!")
+_ENDS_A_VALUE = ("NUMBER", "NAME", "WORD", ")", "!")
 _BAR_ADVICE = "Write abs(...) instead of bars."
 
 
@@ -101,7 +104,7 @@ def _joins_conditions(tokens: list[Token], index: int) -> bool:
     return False
 
 
-def flatten_layout(tokens: list[Token], language: str) -> list[Token]:
+def flatten_layout(tokens: list[Token], language: Language) -> list[Token]:
     """Write a cases block as cases(value, condition, ...), and drop alignment marks."""
     flat: list[Token] = []
     open_cases = 0
@@ -116,21 +119,35 @@ def flatten_layout(tokens: list[Token], language: str) -> list[Token]:
                 flat.pop()
             flat.append(Token(")", ")", position))
         elif open_cases and token.text in ("&", "\\\\", ",", ";", "if", "for", "when"):
-            if flat[-1].kind != ",":
+            if flat and flat[-1].kind != ",":
                 flat.append(Token(",", ",", position))
         elif open_cases and token.kind == "=":
             flat.append(Token("COMPARE", "==", position))
-        elif open_cases and token.text in ("otherwise", "else", "elsewhere", "\n"):
+        elif open_cases and token.text in ("otherwise", "else", "elsewhere", "\n", "quad"):
             continue
         elif token.kind == "&":
-            if language != "latex":
+            if language.name != "latex":
                 flat.append(Token("WORD", "and", position))
-        elif token.text == "}" and language == "latex" and flat and flat[-1].text == "{":
+        elif token.text == "}" and language.name == "latex" and flat and flat[-1].text == "{":
             flat.pop()
         else:
             flat.append(token)
-    check_brackets(flat)
-    return _without_wrapping(flat)
+    return _with_commas(flat) if language == ("matlab", True) else _without_wrapping(flat)
+
+
+def _with_commas(tokens: list[Token]) -> list[Token]:
+    """Inside MATLAB's square brackets a space separates items: [a -b] is [a, -b]."""
+    spaced = [b.position > a.position + len(a.text) for a, b in pairwise(tokens)]
+    result, opened = tokens[:1], [""]
+    for index, (before, token) in enumerate(pairwise(tokens)):
+        opened = [*opened, before.text] if before.kind == "OPEN" else opened
+        opened = opened[:-1] if before.kind == ")" else opened
+        is_sign = token.kind == "SIGN" and spaced[index + 1 : index + 2] == [False]
+        starts = is_sign or token.kind in ("NUMBER", "WORD", "OPEN")
+        if opened[-1:] == ["["] and spaced[index] and starts and before.kind in _ENDS_A_VALUE:
+            result.append(Token(",", ",", token.position))
+        result.append(token)
+    return result
 
 
 def _without_wrapping(tokens: list[Token]) -> list[Token]:
@@ -142,7 +159,7 @@ def _without_wrapping(tokens: list[Token]) -> list[Token]:
             tokens = tokens[1:]
         elif tokens[0].text == "{":
             end = closing(tokens, 0)
-            if end < len(tokens) - 1 and tokens[end + 1].text not in ("where", "with", ","):
+            if end < len(tokens) - 1 and tokens[end + 1].text not in ("where", "with", ",", "quad"):
                 break
             tokens = tokens[1:end] + tokens[end + 1 :]
         else:

@@ -16,7 +16,7 @@ from sa_engine.formulas.vocabulary import BINARY, EXTREMES, UNARY
 Scalar = float | Coordinate | Apply
 Value = Scalar | list[Scalar]
 
-_CONSTANTS = {"pi": math.pi, "e": math.e, "nan": math.nan}
+_CONSTANTS = {"pi": math.pi, "e": math.e, "nan": math.nan, "inf": math.inf}
 _OPS = UNARY | BINARY | EXTREMES
 _OPS |= {"negate": Op.NEGATE, "divide": Op.DIVIDE, "power": Op.POWER, "multiply": Op.MULTIPLY}
 _OPS |= {"<": Op.LESS, "<=": Op.LESS_EQUAL, "==": Op.EQUAL, "!=": Op.NOT_EQUAL}
@@ -123,6 +123,8 @@ class _Expander:
         name = node.value or kind
         if name == "log":
             return self.apply(Op.DIVIDE, [self.apply(Op.LOG, [part]) for part in parts])
+        if name == "choose":
+            return self.binomial(*parts)
         if name in (">", ">="):
             return self.apply(_OPS[name.replace(">", "<")], parts[::-1])
         return self.apply(_OPS[name], parts)
@@ -200,6 +202,19 @@ class _Expander:
         terms = [term if sign == "+" else self.apply(Op.NEGATE, [term]) for sign, term in signed]
         return self.apply(Op.ADD, terms)
 
+    def binomial(self, total: Value, chosen: Value) -> Value:
+        """By logarithms, which do not overflow. It is 0 beyond the ends of a whole `total`."""
+        parts = total, chosen, self.apply(Op.SUBTRACT, [total, chosen])
+        logs = [self.apply(Op.LOG_GAMMA, [self.apply(Op.ADD, [part, 1.0])]) for part in parts]
+        is_inside = self.apply(Op.LESS, [-1.0, self.apply(Op.MIN, parts)])
+        is_whole = self.apply(
+            Op.EQUAL, [total, self.apply(Op.FLOOR, [self.apply(Op.ABS, [total])])]
+        )
+        outside = self.apply(Op.WHERE, [is_whole, 0.0, math.nan])
+        return self.apply(
+            Op.WHERE, [is_inside, self.apply(Op.EXP, [self.add("+--", logs)]), outside]
+        )
+
     def choice(self, node: Node) -> Value:
         condition = self.value(node.children[0])
         if isinstance(condition, float):  # the other branch may index out of range
@@ -211,8 +226,8 @@ class _Expander:
         if not (isinstance(first, float) and isinstance(last, float) and isinstance(step, float)):
             advice = "They may use numbers, n and other counters, but not the variables."
             raise refusal("Cannot work out the limits", self.position, advice)
-        if step == 0:
-            raise refusal("The step of the range is 0", self.position)
+        if step == 0 or not math.isfinite(last - first):
+            raise refusal("The sum or range never ends", self.position, "Give it finite limits.")
         steps = (last - first) / step + 1e-10  # so that 0:0.1:0.3 reaches 0.3
         if steps < 0:
             return []

@@ -1,11 +1,15 @@
 """Function calls. Many are rewritten here in terms of the few that the evaluator has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
 
-from sa_engine.formulas import definitions, loops, meaning
+from sa_engine.formulas import loops
 from sa_engine.formulas import vocabulary as known
+from sa_engine.formulas.languages import PLAIN
+from sa_engine.formulas.library import DEFINITIONS
 from sa_engine.formulas.limits import refusal
-from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, unwrapped
+from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, free_names, splits_a_number, unwrapped
 from sa_engine.formulas.scope import Scope
 from sa_engine.formulas.tree import (
     Node,
@@ -23,25 +27,17 @@ from sa_engine.formulas.tree import (
 
 _INVERTIBLE = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _HARMLESS_KEYWORDS = ("axis", "dtype", "dim")
-_POSITIONAL_KEYWORDS = ("base", "ord", "by")
+_POSITIONAL_KEYWORDS = ("ord", "by")
+_ALONG_A_ROW = ("sum", "prod", "mean", "length", "cumsum")  # MATLAB's sum(x, 2) and size(x, 2)
 
 
 def _divide(top: Node, bottom: Node) -> Node:
     return combine("divide", top, bottom)
 
 
-def _square(value: Node) -> Node:
-    return combine("power", value, number(2))
-
-
-def _truncate(value: Node) -> Node:
-    return combine("multiply", call("sign", value), call("floor", call("abs", value)))
-
-
-def truncated_remainder(top: Node, bottom: Node) -> Node:
-    """The remainder of C and JavaScript, which takes the sign of the dividend."""
-    size = call("mod", call("abs", top), call("abs", bottom))
-    return combine("multiply", call("sign", top), size)
+def _hypotenuse(*sides: Node) -> Node:
+    squares = (combine("power", side, number(2)) for side in sides)
+    return call("sqrt", combine("add", *squares, value="+" * len(sides)))
 
 
 def factorial(value: Node) -> Node:
@@ -62,15 +58,15 @@ def _reduce(name: str, vector: Node, scope: Scope) -> Node:
     return combine("reduce", scope.use_as_vector(vector), value=name)
 
 
-def dot(left: Node, right: Node, scope: Scope) -> Node:
-    return _reduce("sum", combine("multiply", left, right), scope)
-
-
 def norm(vector: Node, order: Node, scope: Scope) -> Node:
     if literal(order) == 2:
         return _reduce("norm", vector, scope)
     if order.contains("point", "axis"):
         raise refusal("The order of a norm must be a number", order.position, "Write norm([x, y]).")
+    if (order.kind, order.value) == ("constant", "inf"):
+        return _reduce("max", call("abs", vector), scope)
+    if literal(order) == 0 or order.contains("constant"):
+        raise refusal("Cannot read the order of the norm", order.position, "Write 1, 2 or inf.")
     if literal(order) == 1:
         return _reduce("sum", call("abs", vector), scope)
     total = _reduce("sum", combine("power", call("abs", vector), order), scope)
@@ -83,11 +79,6 @@ def _differences(vector: Node) -> Node:
     return subtract(element(vector, later), element(vector, earlier))
 
 
-def _linspace(first: Node, last: Node, count: Node) -> Node:
-    fractions = _divide(span(number(0), shifted(count, -1)), shifted(count, -1))
-    return combine("add", first, combine("multiply", subtract(last, first), fractions), value="++")
-
-
 def _python_range(*limits: Node) -> Node:
     first, stop, *step = limits if len(limits) > 1 else (number(0), *limits)
     for node in (part for limit in limits for part in limit.walk()):
@@ -97,42 +88,22 @@ def _python_range(*limits: Node) -> Node:
     return span(first, shifted(stop, 1 if counts_down else -1), *step)
 
 
-_PI = Node("constant", "pi")
 # name: the numbers of arguments it takes, and what it stands for
 _REWRITES: dict[str, tuple[tuple[int, ...], Callable[..., Node]]] = {
-    "log2": ((1,), lambda value: call("log", value, number(2))),
-    "log10": ((1,), lambda value: call("log", value, number(10))),
-    "log1p": ((1,), lambda value: call("ln", combine("add", number(1), value, value="++"))),
-    "expm1": ((1,), lambda value: subtract(call("exp", value), number(1))),
-    "exp2": ((1,), lambda value: combine("power", number(2), value)),
-    "erfc": ((1,), lambda value: subtract(number(1), call("erf", value))),
-    "pow": ((2,), lambda base, exponent: combine("power", base, exponent)),
-    "square": ((1,), _square),
-    "hypot": (
-        (2, 3, 4),
-        lambda *sides: call("sqrt", combine("add", *map(_square, sides), value="+" * len(sides))),
-    ),
+    "hypot": ((2, 3, 4), _hypotenuse),
     "root": ((2,), root),
-    "trunc": ((1,), _truncate),
-    "fmod": ((2,), truncated_remainder),
     "factorial": ((1,), factorial),
-    "clip": ((3,), lambda value, low, high: call("min", call("max", value, low), high)),
-    "heaviside": ((1,), lambda value: combine("compare", value, number(0), value=">=")),
-    "radians": ((1,), lambda value: _divide(combine("multiply", value, _PI), number(180))),
+    "choose": ((2,), lambda *pair: call("choose", *pair)),
     "where": ((3,), lambda *parts: combine("where", *parts)),
-    "array": ((1,), lambda value: value),
     "diff": ((1,), _differences),
     "range": ((1, 2, 3), _python_range),
-    "linspace": ((3,), _linspace),
     "seq": ((2, 3), span),
-    "seq_len": ((1,), lambda last: span(number(1), last)),
-    "seq_along": ((1,), lambda vector: span(number(1), length_of(vector))),
 }
 
 
 def resolve_call(function: Node, group: Node, scope: Scope) -> Node:
     name, (below, above) = function.value, function.children
-    exponent = None if above is NOTHING else meaning.resolve(above, scope)
+    exponent = None if above is NOTHING else scope.resolve(above)
     if exponent and literal(exponent) == -1:
         if name not in _INVERTIBLE:
             advice = f"For the reciprocal, write 1/{name}(x)."
@@ -141,33 +112,87 @@ def resolve_call(function: Node, group: Node, scope: Scope) -> Node:
     if below is NOTHING:
         value = _call(name, group, function.position, scope)
     elif name == "log" and len(group.children) == 1:
-        value = call("log", meaning.resolve(group, scope), meaning.resolve(below, scope))
-    elif name in known.EXTREMES and unwrapped(below).kind == "name":  # max_i |x_i|
+        value = call("log", scope.resolve(group), scope.resolve(below))
+    elif name in known.EXTREMES and unwrapped(below).value in free_names(group) - {
+        *known.AXES,
+        *scope.values,
+    }:  # max_i |x_i|
         indices = loops.every_index(function.position, scope)
         terms = loops.over_counter("list", unwrapped(below).value, indices, group, scope)
         value = _reduce(name, terms, scope)
     else:
-        raise refusal(f"{name} cannot take a subscript", function.position)
+        advice = "A goal such as min_x comes first of all." if name in known.EXTREMES else ""
+        raise refusal(f"{name} cannot take this subscript", function.position, advice)
     return combine("power", value, exponent) if exponent else value
 
 
-def call_defined(name: str, arguments: list[Node], position: int, scope: Scope) -> Node:
-    return definitions.call_function(scope.functions[name], arguments, position, scope)
+def bind(
+    name: str,
+    parameters: Sequence[str],
+    optional: Collection[str],
+    arguments: list[Node],
+    named: dict[str, Node],
+    position: int,
+) -> dict[str, Node]:
+    """Pair a call's arguments with `parameters`. Named ones are paired first, as in R."""
+    free = [parameter for parameter in parameters if parameter not in named]
+    strange = [keyword for keyword in named if keyword not in parameters]
+    missing = [parameter for parameter in free[len(arguments) :] if parameter not in optional]
+    if strange or missing or len(arguments) > len(free):
+        problem = f"lacks {missing[0]}" if missing else "has too many arguments"
+        problem = f"has no argument {strange[0]}" if strange else problem
+        raise refusal(f"{name} {problem}", position, f"It takes {', '.join(parameters)}.")
+    return named | dict(zip(free, arguments, strict=False))
+
+
+def from_library(
+    name: str, arguments: list[Node], named: dict[str, Node], position: int, scope: Scope
+) -> Node:
+    """Call a function that `library` defines by a formula."""
+    signature, text = DEFINITIONS[name]
+    parameters = dict(part.partition("=")[::2] for part in signature.split())
+    values = {key: number(float(default)) for key, default in parameters.items() if default}
+    values |= bind(name, list(parameters), values, arguments, named, position)
+    value = replace(scope, language=PLAIN, values=values, functions={}).read(text, position)
+    return value.rewritten(_without_defaults) if "loc" in values else value
+
+
+def _without_defaults(node: Node) -> Node:
+    """Leave out the - 0, / 1 and - ln(1) that a density's default location and scale bring."""
+    if node.kind == "divide" and node.children[1] == number(1):
+        return node.children[0]
+    if node.kind == "add" and node.children[-1] in (number(0), call("ln", number(1))):
+        terms = node.children[:-1]
+        return combine("add", *terms, value=node.value[:-1]) if terms[1:] else terms[0]
+    return node
 
 
 def _call(name: str, group: Node, position: int, scope: Scope) -> Node:
-    written = [
-        part.children[0] if part.kind == "keyword" and part.value in _POSITIONAL_KEYWORDS else part
-        for part in group.children
-        if not (part.kind == "keyword" and part.value in _HARMLESS_KEYWORDS)
-    ]
+    written = [part for part in group.children if part.kind != "keyword"]
+    keywords = {part.value: part.children[0] for part in group.children if part.kind == "keyword"}
+    if name not in scope.functions:
+        keywords = {key: part for key, part in keywords.items() if key not in _HARMLESS_KEYWORDS}
+    if name in known.UNARY and splits_a_number(written):
+        raise refusal("A comma splits the number", written[0].position, COMMA_ADVICE)
+    if name in scope.functions or name in DEFINITIONS:
+        named = {key: scope.resolve(part) for key, part in keywords.items()}
+        function = scope.functions.get(name) or partial(from_library, name)
+        return function([scope.resolve(part) for part in written], named, position, scope)
     if not written:
         raise refusal(f"{name} needs an argument", position)
-    if name not in scope.functions and (looped := _loop(name, written, scope)):
+    if name == "log" and list(keywords) == ["base"] and len(written) == 1:
+        return call("log", scope.resolve(written[0]), scope.resolve(keywords["base"]))
+    if name == "isempty" and written[0].kind == "name" and written[0].value in scope.values:
+        return number(scope.values[written[0].value].kind == "unset")
+    for key, part in keywords.items():
+        written.append(part if key in _POSITIONAL_KEYWORDS else combine("keyword", part, value=key))
+    asks_dimension = name in _ALONG_A_ROW and scope.language.name == "matlab" and written[1:]
+    if asks_dimension and literal(written.pop()) != 2:
+        advice = f"A point is one row. Write {'numel' if name == 'length' else name}(x)."
+        raise refusal("Only dimension 2 of a matrix can be asked for", position, advice)
+    if looped := _loop(name, written, scope):
         return looped
-    arguments = [meaning.resolve(part, scope) for part in written]
-    if name in scope.functions:
-        return call_defined(name, arguments, position, scope)
+    arguments = [scope.resolve(part) for part in written]
     # Mathematica, known by its square brackets, orders some arguments the other way round.
     if group.value == "[" and name in ("log", "atan") and len(arguments) == 2:
         return call("log" if name == "log" else "atan2", *reversed(arguments))
@@ -205,37 +230,32 @@ def _built_in(name: str, arguments: list[Node], position: int, scope: Scope) -> 
         if len(arguments) not in counts:
             wanted = " or ".join(map(str, counts))
             problem = f"{name} takes {wanted} argument{'s' * (counts != (1,))} but has"
-            advice = COMMA_ADVICE if len(arguments) > max(counts) else ""
-            raise refusal(f"{problem} {len(arguments)}", position, advice)
+            raise refusal(f"{problem} {len(arguments)}", position)
 
     first = arguments[0]
     if name in _REWRITES:
         counts, rewrite = _REWRITES[name]
         require(*counts)
-        if name in ("diff", "seq_along"):
+        if name == "diff":
             scope.use_as_vector(first)
         return rewrite(*arguments)
     if name in known.UNARY or name in known.BINARY:
         require(1 if name in known.UNARY else 2)
         return call(name, *arguments)
-    if name in known.RECIPROCALS:
-        require(1)
-        return _divide(number(1), call(known.RECIPROCALS[name], first))
     if name in known.EXTREMES and len(arguments) > 1:
         return call(name, *arguments)
     match name:
         case "log":
             require(1, 2)
-            if len(arguments) == 2 and not first.contains("point", "axis"):
-                advice = "Write log_2(x), or ln(a)/ln(b). " + COMMA_ADVICE
+            if len(arguments) == 2 and not (
+                first.contains("point", "axis") or scope.language.is_code
+            ):
+                advice = "Write log_2(x), or ln(a)/ln(b)."
                 raise refusal("Cannot tell which argument of log is the base", position, advice)
             return call("log" if len(arguments) == 2 else "ln", *arguments)
         case "norm":
             require(1, 2)
             return norm(first, arguments[1] if len(arguments) == 2 else number(2), scope)
-        case "dot":
-            require(2)
-            return dot(first, arguments[1], scope)
         case "c":
             return first if len(arguments) == 1 else combine("list", *arguments)
         case "cases":
@@ -248,7 +268,7 @@ def _built_in(name: str, arguments: list[Node], position: int, scope: Scope) -> 
             pairs = [part for row in rows for part in row.children]
             return _cases([*pairs, arguments[1] if arguments[1:] else number(0)], position)
     if name not in known.REDUCTIONS:
-        raise refusal(f"{name} can only be used in a loop", position)
+        raise refusal(f"{name} cannot be used here", position)
     require(1)
     if name == "length":
         return length_of(scope.use_as_vector(first))

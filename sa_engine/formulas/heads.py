@@ -3,15 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from sa_engine.formulas.brackets import split_outside_brackets
+from sa_engine.formulas.brackets import closing, split_outside_brackets
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.scanner import Token
-from sa_engine.formulas.vocabulary import FUNCTIONS, REDUCTIONS, WRITTEN_BARE
-from sa_engine.formulas.words import plain_name
+from sa_engine.formulas.vocabulary import REDUCTIONS, WRITTEN_BARE
 
 _LONGEST_HEAD = 800  # tokens: room for 100 subscripted parameters
-_WORD = r"[A-Za-z]\w*"
-_LIST = r"\( (?P<parameters>[^()]*)\) "
+_WORD = r"[A-Za-z_][\w.]*"
+_LIST = r"\( (?P<parameters>(?:[^()]|\([^()]*\))*)\) "
 _NAMED = rf"(?:(?P<name>{_WORD}) = )?"
 # Patterns over the tokens' texts, each followed by one space, and whether a block may follow.
 _HEADS = [
@@ -25,17 +24,22 @@ _HEADS = [
         (rf"{_NAMED}@ {_LIST}", False),
         (rf"{_NAMED}{_LIST}=> ", True),
         (rf"(?:(?P<name>{_WORD}) [=:] )?(?P<parameters>{_WORD} )=> ", True),
-        (rf"(?:{_WORD} = )?(?P<name>{_WORD}) (?:\{{ \w+ \}} |_ \{{ \w+ \}} )?{_LIST}= ", False),
-        (rf"(?P<name>{_WORD}) \[ (?P<parameters>[^][]*)\] = ", False),
     )
 ]
+# In code these would assign to an element.
+_MATHS_HEADS = [
+    (
+        re.compile(rf"(?:{_WORD} = )?(?P<name>{_WORD}) (?:_ \w+ |(?:_ )?\{{ [\w ]+\}} )?{_LIST}= "),
+        False,
+    ),
+    (re.compile(rf"(?P<name>{_WORD}) \[ (?P<parameters>[^][]*)\] = "), False),
+]
 _INDEXED = re.compile(r"(?P<name>[A-Za-z]+) ?_(?P<brace> \{)? ?(?P<counter>[ijk]) (?(brace)\} )= ")
-_SUBSCRIPTED = re.compile(rf"({_WORD}?)_*\{{(\w+)\}}")
 
 
 @dataclass(frozen=True)
 class Head:
-    name: str
+    name: str  # "g()", or "w_" for w_i = ...
     parameters: tuple[str, ...]  # "..." stands for an ellipsis
     defaults: dict[str, list[Token]]
     length: int  # in tokens
@@ -43,18 +47,21 @@ class Head:
     output: str = ""  # MATLAB names the variable that holds the result
 
 
-def read_head(tokens: list[Token]) -> Head | None:
+def read_head(tokens: list[Token], is_code: bool) -> Head | None:
+    """The head that `tokens` start with, if there is one."""
     tokens = tokens[:_LONGEST_HEAD]
     spelled = "".join(f"{token.text} " for token in tokens)
-    for pattern, has_block in _HEADS:
+    for pattern, has_block in _HEADS if is_code else _HEADS + _MATHS_HEADS:
         if not (match := pattern.match(spelled)):
             continue
         name = match["name"] or ""
-        if name.lower() in WRITTEN_BARE | REDUCTIONS and name.lower() in FUNCTIONS:
+        if name.lower() in WRITTEN_BARE | REDUCTIONS and not is_code:
             return None  # sin(x) = 1 is an equation
         first, last = (spelled.count(" ", 0, end) for end in match.span("parameters"))
         parameters, defaults = [], {}
         for part in split_outside_brackets(_without_list(tokens[first:last]), ","):
+            if is_code and part and part[0].text in ("*", "^", "...", "self", "varargin", "/"):
+                continue  # *args and the like, which receive nothing
             declaration, *default = split_outside_brackets(part, "=")
             names = _parameter_names(split_outside_brackets(declaration, ":")[0])
             if not names:
@@ -64,17 +71,18 @@ def read_head(tokens: list[Token]) -> Head | None:
                 defaults[names[0]] = default[0]
         if len(set(parameters)) < len(parameters):
             raise refusal("A variable is named twice in the head", tokens[first].position)
-        output = plain_name(match.groupdict().get("output") or "")
+        output = match.groupdict().get("output") or ""
         length = match[0].count(" ")
-        return Head(plain_name(name), tuple(parameters), defaults, length, has_block, output)
-    if (match := _INDEXED.match(spelled)) and match["name"] != "x":  # w_i = 1 + x_i / 4
+        return Head(f"{name}()", tuple(parameters), defaults, length, has_block, output)
+    match = _INDEXED.match(spelled)  # w_i = 1 + x_i / 4
+    if match and match["name"] != "x" and not is_code:
         return Head(match["name"] + "_", (match["counter"],), {}, match[0].count(" "))
     return None
 
 
 def _without_list(tokens: list[Token]) -> list[Token]:
     """([x, y]) => and f[{x_, y_}] name the coordinates just as (x, y) does."""
-    is_list = len(tokens) > 2 and tokens[0].text + tokens[-1].text in ("[]", "{}")
+    is_list = len(tokens) > 2 and tokens[0].kind == "OPEN" and closing(tokens, 0) == len(tokens) - 1
     return tokens[1:-1] if is_list else tokens
 
 
@@ -89,12 +97,6 @@ def assigned_names(tokens: list[Token]) -> tuple[str, ...]:
     """The names in `a`, `a_{1}`, `a, b` or `i, (a, b)`; none if it is anything else."""
     if not tokens or (tokens[0].kind == "WORD" and tokens[1:2] and tokens[1].text in ("(", "[")):
         return ()
-    spelled = " ".join(token.text for token in tokens if token.text not in ("(", ")", "[", "]"))
-    names = []
-    for part in spelled.split(" , "):
-        if subscripted := _SUBSCRIPTED.fullmatch(part.replace(" ", "")):
-            part = "_".join(subscripted.groups())
-        if not re.fullmatch(f"{_WORD}|_", part):
-            return ()
-        names.append(plain_name(part))
-    return tuple(names)
+    spelled = " ".join(token.text for token in tokens if token.kind not in ("OPEN", ")"))
+    names = [re.sub(r" ?_ ", "_", part) for part in spelled.split(" , ")]
+    return tuple(names) if all(re.fullmatch(_WORD, name) for name in names) else ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from sa_engine.formulas import meaning
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import NOTHING, free_names, unwrapped
 from sa_engine.formulas.scope import Scope
@@ -19,7 +18,7 @@ def loop(operation: str, counter: Node, values: Node, body: Node) -> Node:
 
 def unbound_counter(nodes: Sequence[Node], scope: Scope) -> str | None:
     """The i of `sum(x_i^2)`, which nothing declares."""
-    names = set().union(*map(free_names, nodes))
+    names = set() if scope.language.is_code else set().union(*map(free_names, nodes))
     return next((name for name in COUNTERS if name in names and name not in scope.values), None)
 
 
@@ -30,8 +29,7 @@ def counter_of(big: Node, body: Sequence[Node], scope: Scope) -> str | None:
 
 def over_counter(operation: str, name: str, values: Node, body: Node, scope: Scope) -> Node:
     inner, counter = scope.with_counter(name, body.position)
-    inner.values[name] = counter
-    return loop(operation, counter, values, meaning.resolve(body, inner))
+    return loop(operation, counter, values, inner.resolve(body))
 
 
 def every_index(position: int, scope: Scope) -> Node:
@@ -42,19 +40,20 @@ def every_index(position: int, scope: Scope) -> Node:
 def resolve_big(big: Node, body: Node, scope: Scope) -> Node:
     below, above = unwrapped(big.children[0]), big.children[1]
     name = counter_of(big, [body], scope)
-    if below.kind not in ("keyword", "name", "nothing") or (name is None and above is not NOTHING):
+    has_limit = above is not NOTHING or below.kind == "number"
+    if below.kind not in ("keyword", "name", "number", "nothing") or (name is None and has_limit):
         raise refusal(f"Cannot read the limits of the {big.value}", big.position, _EXAMPLE)
     if name is None:
-        return combine("reduce", scope.use_as_vector(meaning.resolve(body, scope)), value=big.value)
-    if below.kind == "keyword":
-        first = meaning.resolve(below.children[0], scope)
+        return combine("reduce", scope.use_as_vector(scope.resolve(body)), value=big.value)
+    if below.kind in ("keyword", "number"):
+        first = scope.resolve(below.children[0] if below.children else below)
         if above is NOTHING and first.kind != "range":
             raise refusal(f"The {big.value} has no upper limit", big.position, _EXAMPLE)
-        values = first if above is NOTHING else span(first, meaning.resolve(above, scope))
+        values = first if above is NOTHING else span(first, scope.resolve(above))
     elif above is NOTHING:
         values = every_index(big.position, scope)
     else:
-        values = span(number(1), meaning.resolve(above, scope))
+        values = span(number(1), scope.resolve(above))
     return over_counter(big.value, name, values, body, scope)
 
 
@@ -66,19 +65,18 @@ def resolve_iterators(operation: str, body: Node, iterators: Sequence[Node], sco
     else:
         parts, later = first.children, iterators[1:]
     if first.kind == "keyword" and parts[0].kind == "colons":
-        name, values = first.value, meaning.resolve(parts[0], scope)
+        name, values = first.value, scope.resolve(parts[0])
     elif first.kind in ("group", "name") and 2 <= len(parts) <= 4 and parts[0].kind == "name":
-        name, limits = parts[0].value, [meaning.resolve(part, scope) for part in parts[1:]]
+        name, limits = parts[0].value, [scope.resolve(part) for part in parts[1:]]
         values = span(*limits) if len(limits) > 1 else span(number(1), limits[0])
     else:
         name = ""
     if name in ("", "x", "y", "z"):
-        advice = f"Write {operation}(x^2) over the coordinates. For a decimal, write 0.5, not 0,5."
+        advice = f"Write {operation}(x^2) over the coordinates, or {operation}([a, b])."
         raise refusal(f"{operation} takes one argument, but has another", first.position, advice)
     if not later:
         return over_counter(operation, name, values, body, scope)
     inner, counter = scope.with_counter(name, body.position)
-    inner.values[name] = counter
     return loop(operation, counter, values, resolve_iterators(operation, body, later, inner))
 
 
@@ -93,11 +91,9 @@ def resolve_generator(generator: Node, operation: str, scope: Scope) -> Node:
     if later:
         term = resolve_generator(combine("generator", body, *later), operation, inner)
     else:
-        term = meaning.resolve(body, inner)
+        term = inner.resolve(body)
     if condition is not NOTHING:
-        term = combine(
-            "where", meaning.resolve(condition, inner), term, number(IDENTITY[operation])
-        )
+        term = combine("where", inner.resolve(condition), term, number(IDENTITY[operation]))
     return loop(operation, counter, values, term)
 
 
@@ -109,7 +105,6 @@ def enter_loop(names: Sequence[str], source: Node, scope: Scope) -> tuple[Scope,
         raise refusal("The loop has the wrong number of variables", source.position, advice)
     inner, counter = scope.with_counter(names[0], source.position)
     if len(columns) == 1 and columns[0].kind == "range":
-        inner.values[names[0]] = counter
         return inner, counter, columns[0]
     lengths: list[Node] = []
     for name, column in zip(names, columns, strict=True):
@@ -137,6 +132,6 @@ def _columns(source: Node, scope: Scope) -> list[Node]:
     if name == "enumerate" and 1 <= len(arguments) <= 2:
         start = arguments[1] if len(arguments) == 2 else number(0)
         start = start.children[0] if start.kind == "keyword" else start
-        counts = combine("enumeration", meaning.resolve(start, scope))
+        counts = combine("enumeration", scope.resolve(start))
         return [counts, *_columns(arguments[0], scope)]
-    return [meaning.resolve(source, scope)]
+    return [scope.resolve(source)]

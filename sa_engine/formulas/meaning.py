@@ -5,19 +5,10 @@ from dataclasses import replace
 from sa_engine.formulas import functions, indexing, loops, products
 from sa_engine.formulas import vocabulary as known
 from sa_engine.formulas.limits import refusal
-from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, parse
-from sa_engine.formulas.scanner import Token
+from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, splits_a_number
 from sa_engine.formulas.scope import Scope
-from sa_engine.formulas.tree import Node, call, combine, length_of, number
-from sa_engine.formulas.words import classify, unknown_name
-
-
-def parsed(tokens: list[Token], scope: Scope, position: int) -> Node:
-    scope.context.spend(len(tokens) + len(scope.values), position)
-    terminals = classify(tokens, scope.names())
-    if not terminals:
-        raise refusal("A value is missing in the statement", position)
-    return parse(terminals)
+from sa_engine.formulas.tree import Node, call, choice, combine, length_of, number
+from sa_engine.formulas.words import unknown_name
 
 
 def resolve(node: Node, scope: Scope) -> Node:
@@ -40,6 +31,8 @@ def resolve(node: Node, scope: Scope) -> Node:
             return combine("negate", resolve(parts[0], scope))
         case "fraction":
             return combine("divide", resolve(parts[0], scope), resolve(parts[1], scope))
+        case "binomial":
+            return call("choose", resolve(parts[0], scope), resolve(parts[1], scope))
         case "root":
             return functions.root(resolve(parts[1], scope), resolve(parts[0], scope))
         case "factorial":
@@ -81,14 +74,21 @@ def _condition(node: Node, scope: Scope) -> Node:
     parts = [resolve(child, scope) for child in node.children]
     match node.kind:
         case "value_first":
-            return combine("where", parts[1], parts[0], parts[2])
+            return choice(parts[1], parts[0], parts[2])
         case "condition_first":
-            return combine("where", *parts)
+            return choice(*parts)
         case "either" | "both":
+            are_conditions = all(part.kind in ("compare", "logic") for part in parts)
+            if scope.language in (("python", True), ("javascript", True)) and not are_conditions:
+                advice = "On numbers they do not give 1 or 0. Compare each side, as in a != 0."
+                raise refusal("And and or can only join comparisons", node.position, advice)
             return combine("logic", *parts, value="or" if node.kind == "either" else "and")
         case "negation_of":
             return combine("compare", parts[0], number(0), value="==")
         case "comparison":  # a < x < b means both
+            if parts[2:] and node.children[0].kind == "sum" and parts[0].contains("point", "axis"):
+                advice = "Put a comma before a range, as in x^2, -5 <= x <= 5."
+                raise refusal("Cannot tell where the formula ends", parts[1].position, advice)
             chain = combine("compare", parts[0], parts[1], value=node.value[0])
             for index, operator in enumerate(node.value[1:], start=1):
                 link = combine("compare", parts[index], parts[index + 1], value=operator)
@@ -101,9 +101,12 @@ def _name(node: Node, scope: Scope) -> Node:
     name, position = node.value, node.position
     if name in scope.values:
         value = scope.values[name]
+        if value.kind == "unset":
+            raise refusal(f"{name} has no value", position, value.value)
         return value if value.children else replace(value, position=position)
+    name = name.rpartition(".")[2].lower()
     if name in known.CONSTANTS:
-        return Node("constant", name, (), position)
+        return Node("constant", known.CONSTANTS[name], (), position)
     if name in known.DIMENSION_NAMES:
         return Node("dimension", position=position)
     if name == "x" and not scope.has_head:
@@ -111,12 +114,15 @@ def _name(node: Node, scope: Scope) -> Node:
     if name in known.AXES and not scope.has_head:
         return Node("axis", known.AXES.index(name), (), position)
     if name in known.AXES:
-        advice = "Add it to the variables in the head, as in f(x, y) = ..."
-        raise refusal(f"The function does not declare {name}, used", position, advice)
-    if name in known.COUNTERS:
+        variables = ", ".join(scope.context.axis_names[:9])
+        advice = (
+            f"The function's head has only {variables}." if variables else "Add it to the head."
+        )
+        raise refusal(f"{node.value} is not one of the variables; it is used", position, advice)
+    if name in known.COUNTERS and not scope.language.is_code:
         advice = f"Only a sum gives it one, as in sum_{{{name}=1}}^{{n}} (...): check the brackets."
         raise refusal(f"{name} has no value", position, advice)
-    raise unknown_name(name, position)
+    raise unknown_name(node.value, position, scope.names())
 
 
 def _group(node: Node, scope: Scope) -> Node:
@@ -125,16 +131,14 @@ def _group(node: Node, scope: Scope) -> Node:
         raise refusal("The brackets are empty", node.position)
     if len(items) == 1:
         return items[0]
-    first, second = node.children[:2]
-    is_tight_pair = len(items) == 2 and node.value == "(" and first.kind == "number"
-    if is_tight_pair and second.position == first.position + len(f"{first.value:g},"):
-        raise refusal("A comma splits the number", first.position, COMMA_ADVICE)
+    if node.value == "(" and splits_a_number(node.children) and not scope.language.is_code:
+        raise refusal("A comma splits the number", node.children[0].position, COMMA_ADVICE)
     return Node("list", None, tuple(items), node.position)
 
 
 def _power(node: Node, scope: Scope) -> Node:
     base, exponent = node.children
-    if exponent.kind == "power" and scope.context.language == "matlab":
+    if exponent.kind == "power" and scope.language.name == "matlab":
         advice = "MATLAB reads a^b^c as (a^b)^c, and mathematics as a^(b^c). Add brackets."
         raise refusal("Cannot tell which power comes first", exponent.position, advice)
     if base.kind == "call" and base.children[0].value not in ("sqrt", "cbrt"):

@@ -1,13 +1,13 @@
 """Parses the tokens of one expression into a tree that still mirrors the spelling."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import lark
 
-from sa_engine.core.errors import InputError
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.scanner import Token
 from sa_engine.formulas.tree import Node, combine
@@ -15,12 +15,15 @@ from sa_engine.formulas.tree import Node, combine
 NOTHING = Node("nothing")  # an optional part that was left out
 COMMA_ADVICE = "For a decimal, write 0.5 and not 0,5; write thousands without commas."
 _ADVICE = {
-    ",": f"{COMMA_ADVICE} Bounds are set separately.",
+    ",": "A formula has one value. Write a range as 0 <= x <= 1, or x in [0, 1].",
     "=": "Give a function to minimise, not an equation. To compare, write ==.",
     "...": "Write the terms out, or use a sum such as sum(x^2).",
     "'": "Transposes and derivatives are not read. For x'*x, write sum(x.^2).",
     '"': "Text is not part of a formula.",
     "=>": "Functions inside a formula are not read. Write a sum such as sum(x^2).",
+    "in": "Write a range after a comma, with numbers as its limits: x^2, x in [0, 1].",
+    ";": "Matrices and columns are not read. Write a vector as [1, 2, 3].",
+    "s.t.": "Write the constraint as a wall: where(x > 0, x^2, inf).",
     "for": "Put the generator in brackets: sum(t**2 for t in x).",
 }
 
@@ -124,12 +127,15 @@ def _parser() -> tuple[lark.Lark, dict[str, str]]:
 def parse(tokens: list[Token]) -> Node:
     parser, terminal_names = _parser()
     state = parser.parse_interactive("")
-    for token in tokens:
+    for index, token in enumerate(tokens):
         terminal = terminal_names.get(token.kind, token.kind)
         try:
             state.feed_token(lark.Token(terminal, token.text, token.position))
         except lark.UnexpectedToken:
-            raise unexpected(token) from None
+            advice = _ADVICE.get(token.text, "Check for a missing value or operator before it.")
+            if [near.kind for near in tokens[index - 1 : index + 2]] == ["NUMBER", ",", "NUMBER"]:
+                advice = COMMA_ADVICE
+            raise refusal(f"Unexpected {token.text[:30]}", token.position, advice) from None
     try:
         tree: Node = state.feed_eof()
     except lark.UnexpectedToken:
@@ -141,9 +147,12 @@ def parse(tokens: list[Token]) -> Node:
     return tree
 
 
-def unexpected(token: Token) -> InputError:
-    advice = _ADVICE.get(token.text, "Check for a missing value or operator just before it.")
-    return refusal(f"Unexpected {token.text[:30].strip() or 'line break'}", token.position, advice)
+def splits_a_number(parts: Sequence[Node]) -> bool:
+    """True for the two parts of (0,5) or (1,5x), where the comma is probably a decimal point."""
+    if len(parts) != 2 or parts[0].kind != "number":
+        return False
+    is_tight = parts[1].position == parts[0].position + len(f"{parts[0].value:g},")
+    return is_tight and next(n for n in parts[1].walk() if not n.children).kind == "number"
 
 
 def unwrapped(node: Node) -> Node:

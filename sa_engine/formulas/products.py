@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from sa_engine.formulas import functions, loops, meaning
+from sa_engine.formulas import functions, loops
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import free_names, unwrapped
 from sa_engine.formulas.scope import Scope
@@ -42,7 +42,7 @@ def resolve_sum(node: Node, scope: Scope) -> Node:
         if widened := _widen_sum_sign(term, signs[index + 1 :], terms[index + 1 :], scope):
             signs, terms = signs[: index + 1], [*terms[:index], widened]
             break
-    resolved = [meaning.resolve(term, scope) for term in terms]
+    resolved = [scope.resolve(term) for term in terms]
     return resolved[0] if len(resolved) == 1 else combine("add", *resolved, value=signs)
 
 
@@ -66,6 +66,7 @@ def resolve_term(node: Node, scope: Scope) -> Node:
     factors = _factors(node)
     for before, factor in pairwise(factors):
         _check_neighbours(before.node, factor)
+    _check_label(factors, scope)
     product: list[Node] = []
     while factors:
         first = factors[0]
@@ -91,9 +92,9 @@ def _operate(operator: str, left: Node, right: Node, scope: Scope) -> Node:
     if operator == "//":
         return call("floor", combine("divide", left, right))
     if operator == "@":
-        return functions.dot(left, right, scope)
-    if scope.context.language == "javascript":
-        return functions.truncated_remainder(left, right)
+        return functions.from_library("dot", [left, right], {}, left.position, scope)
+    if scope.language.name == "javascript":
+        return functions.from_library("fmod", [left, right], {}, left.position, scope)
     return call("mod", left, right)
 
 
@@ -111,6 +112,17 @@ def _check_neighbours(left: Node, factor: Factor) -> None:
     if kinds == ["number", "fraction", "number", "number"]:
         advice = "Put + or * between the number and the fraction."
         raise refusal("This may be a mixed number", left.position, advice)
+
+
+def _check_label(factors: list[Factor], scope: Scope) -> None:
+    """In `sin(2x) (1.2)` the last bracket may number the equation and not scale it."""
+    *before, last = factors
+    if not before or last.operator or before[-1].node.kind in ("big", "function"):
+        return
+    is_bracketed_number = last.node.kind == "group" and unwrapped(last.node).kind == "number"
+    if is_bracketed_number and not _is_constant(_term(before), scope):
+        advice = "If it numbers the equation, remove it. For a product, write *."
+        raise refusal("A number in brackets follows the formula", last.node.position, advice)
 
 
 def _check_end_of_power(power: Node, following: Factor) -> None:
@@ -137,7 +149,7 @@ def _next_value(factors: list[Factor], scope: Scope) -> tuple[Node, list[Factor]
     """Resolve the first factor, with as many of the others as belong to it."""
     node, rest = factors[0].node, factors[1:]
     if node.kind not in ("function", "big"):
-        return meaning.resolve(node, scope), rest
+        return scope.resolve(node), rest
     if not rest or rest[0].operator:
         raise refusal(f"{node.value} needs an argument", node.position, "Write it in brackets.")
     if node.kind == "big":

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from sa_engine.formulas.languages import Language
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.vocabulary import GREEK, MODULES
 
@@ -14,47 +15,52 @@ class Token(NamedTuple):
     position: int
 
 
-# The same characters mean different things in different languages. The first match wins.
-_LANGUAGE_CLUES = (
-    ("latex", r"\\(?!n\b)[a-zA-Z]{2}"),
-    ("python", r"\b(def|lambda|import)\s|\b(np|numpy|math)\.|\b(range|len|zip|enumerate)\("),
-    ("javascript", r"\bMath\.|=>|\b(const|var)\s|\.length\b|\bfunction\s+\w+\s*\([^()]*\)\s*\{"),
-    ("r", r"\A(?=[^?]*\Z)(?s:.*?)(\w *<- |<-\s*function)|\bfunction\s*\(|\bifelse\(|%%\s*\w"),
-    ("matlab", r"@\s*\(|\.[*^]|\./|\bfunction\s|\bnumel\b|\bend\b"),
-    ("r", r"\blength\(|\[-\s*[nd]\]"),
-    ("python", r"\*\*|\[\s*:|:\s*\]"),
-)
+# In these patterns, groups named keep... survive and the rest becomes spaces.
+# Text in quotes shrinks to one mark, so that a # or % in it starts no comment.
+_QUOTED = r"""["'](?P<keep_number>[-+]?(?i:inf|nan))["']
+    |(?<![\w)\].'])f?(?P<keep_mark>["'])(?:\\.|[^\\\n])*?(?P=keep_mark)"""
 _COMMENTS = {
-    "matlab": r"[%#].*|\.\.\..*\n",
-    "javascript": r"//.*|/\*(?s:.*?)\*/",
-    "python": r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|\#.*|(?m:^[ \t]*(import|from|@\w+)\b.*)''',
+    "matlab": rf"(?ms:^\s*%\{{.*?%\}})|{_QUOTED}|[%\#].*|\.\.\..*\n",
+    "javascript": rf"{_QUOTED}|`[^`\n]+\$[^`\n]+`|//.*|/\*(?s:.*?)\*/",
+    "r": rf"{_QUOTED}|\#.*",
+    "python": rf"""r?(?P<quotes>"{{3}}|'{{3}})(?s:.*?)(?P=quotes)|{_QUOTED}|\#.*
+    |(?m:^[ \t]*(import|from(?!.*\bas\b)|@\w+)\b.*)|(?ms:^if[ ]__name__.*)""",
 }
+_PASTING = r"```\w*|`|(?m:^[ ]*>>>?)|(?:\.\.\.|(?<!\\)\\)[ \t]*\r?\n"
+_PASTING += r"|[\u200b-\u200d\u2060-\u2062\ufeff]"
 _FONT = r"\\(?:text\w*|math[a-z]+|operatorname\*?|boldsymbol|bm|vec|mbox)"
-# Text that carries no meaning. Groups named keep... survive; the rest becomes spaces.
+# A number in brackets that stands well apart at the end of a line.
+_EQUATION_NUMBER = (
+    r"(?<=[\w)}|])(?<!sin|cos|tan|exp|log|qrt)(?<!ln)(?:[ ]{2,}|\t+)\(\d+(?:\.\d+)*\)\s*\Z"
+)
 _DECORATION = re.compile(
-    rf"""```\w*|[`$]|</?math[^>]*>|(?m:^[ ]*>>>?)|(?m:^[ ]*(?://|%(?![ ]*[\d(])).*)
-    |\(\*(?s:.*?)\*\)|\.\.\.[ \t]*\r?\n|(?<!\\)\\[ \t]*\r?\n
+    rf"""{_PASTING}|{_EQUATION_NUMBER}|\$|</?math[^>]*>|\(\*(?s:.*?)\*\)
+    |(?m:^[ ]*(?://|%(?![ ]*[\d(])).*)
     |(?<![\^_])\{{\s*{_FONT}\s*\{{(?P<keep_word>\s*[A-Za-z]+\s*)\}}\s*\}}
     |{_FONT}\s*\{{(?P<keep_text>[^{{}}]*)\}}
     |\\(?:label|tag)\s*\{{[^{{}}]*\}}|\\(?:begin|end)\s*\{{(?![dr]?cases)[a-z]+\*?\}}
     |\\(?:left|right)\s*\.|(?P<keep_row>\\\\)(?:\[\d+[a-z]{{2}}\])?|\\[,;:!\ ()\[\]]
-    |\b(?:{"|".join(MODULES)})\.(?=[A-Za-z])
-    |(?<=\w)_(?:List|Real|\?Num\w+)?(?=\s*[,\]])
-    |[\u200b-\u200d\u2060-\u2062\ufeff]""",
+    |(?<=\w)_(?:List|Real|\?Num\w+)?(?=\s*[,\]])""",
     re.VERBOSE,
 )
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᶻᵈᵏʲᵗ"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ"
-_TOKEN = re.compile(
-    rf"""(?P<newline>\n|\\\\)|(?P<space>\s)
+_WORDS = {
+    "maths": r"(?:arg)?m(?:in|ax)(?=_(?:\W|[a-z]\b))|[A-Za-z][A-Za-z0-9_]*",
+    "code": r"[A-Za-z_][A-Za-z0-9_]*",
+    "r": r"[A-Za-z][A-Za-z0-9_.]*",
+}
+_TOKEN = rf"""(?P<newline>\n|\\\\)|(?P<space>\s)|(?P<gap>\\(?:q?quad|hfill|eqno))
+    |(?P<constraint>(?i:subject\s+to|such\s+that|s\.\s?t\b\.?))
     |(?P<NUMBER>(?:[0-9]+(?:_[0-9]{{3}})*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<WORD>[A-Za-z][A-Za-z0-9_]*)
+    |(?P<WORD>{MODULES}(?:[a-z][a-z0-9_]*\.(?:log)?(?:p[dm]f|cdf)\b|WORDS))
     |(?P<superscript>[{_SUPERSCRIPTS}]+)|(?P<subscript>[{_SUBSCRIPTS}]+)
     |(?P<cases>\\(?:begin|end)\s*\{{[dr]?cases\*?\}})
     |(?P<bar>\\(?:left|right)\s*(?:\||\\\||\\[lr]?[vV]ert))
-    |(?P<symbol>\\[A-Za-z]+|\\.|\.\.\.?|\.?\*\*|\.[*/^]|[=!]==?|[<>~:+*/-]=|=>|->|&&|%%|//|\+\+(?=\s*\))|.)""",
-    re.VERBOSE,
-)
+    |(?P<symbol>\\[A-Za-z]+|\\.|\.\.\.?|\.?\*\*|\.[*/^]|[=!]==?|[<>~:+*/-]=|=>|->|&&|%%|//|\+\+(?=\s*\))|.)"""
+_TOKENS = {
+    kind: re.compile(_TOKEN.replace("WORDS", words), re.VERBOSE) for kind, words in _WORDS.items()
+}
 _LOOKALIKES = str.maketrans("−–—‐‑‒﹣∗⁄∕∣ˆ’′", "-------*//|^''")
 
 # (kind, text): its spellings
@@ -74,10 +80,14 @@ _SYMBOL_SPELLINGS = {
     ("COMPARE", ">="): r">= ≥ ⩾ \ge \geq \geqslant",
     ("COMPARE", "=="): "== ===",
     ("COMPARE", "!="): r"!= !== ~= ≠ \ne \neq",
-    ("=", "="): r"= := ≔ \coloneqq \equiv \triangleq",
+    ("=", "="): r"= := ≔ \coloneqq \equiv \triangleq ∝ \propto",
     ("=>", "=>"): r"=> -> ↦ \mapsto",
     ("WORD", "and"): r"&& ∧ \land \wedge",
     ("WORD", "or"): r"∨ \lor \vee",
+    ("WORD", "in"): "∈",
+    ("WORD", "forall"): "∀",
+    ("WORD", "inf"): "∞",
+    ("binom", "binom"): r"\binom \dbinom \tbinom",
     ("OPEN", "("): "(",
     ("OPEN", "["): r"[ \lbrack",
     ("OPEN", "{"): r"{ \{ \lbrace",
@@ -111,19 +121,39 @@ _SYMBOLS = {
     for spelling in spellings.split()
 } | {letter: ("WORD", name) for letter, name in GREEK.items()}
 _LAYOUT = re.compile(
-    rf"\\(left|right|[bB]igg?[lrm]?|(display|text)style|(no)?limits|q?quad|nonumber|rm)|{_FONT}|~"
+    rf"\\(left|right|[bB]igg?[lrm]?|(display|text)style|(no)?limits|nonumber|rm)|{_FONT}|~"
 )
 
 
-def guess_language(text: str) -> str:
-    code = re.sub(r"(?m)#.*|^ *%.*", "", text)
-    return next((name for name, clue in _LANGUAGE_CLUES if re.search(clue, code)), "plain")
-
-
-def scan(text: str, language: str) -> list[Token]:
+def scan(text: str, language: Language) -> list[Token]:
+    """The tokens of `text`, without its comments and layout."""
     text = "".join(map(_plain_character, text)) if not text.isascii() else text
-    text = re.sub(_COMMENTS.get(language, "#.*"), _blank, text)
-    return _tokens(_DECORATION.sub(_blank, text), 0)
+    text = re.sub(_COMMENTS.get(language.name, r"\#.*"), _blank, text, flags=re.VERBOSE)
+    text = re.sub(_PASTING if language.is_code else _DECORATION, _blank, text)
+    words = "r" if language.name == "r" else "code" if language.is_code else "maths"
+    tokens = _tokens(text, 0, words)
+    return tokens if language.is_code else _with_numbered_names(tokens)
+
+
+def made_up(position: int, *parts: tuple[str, str] | list[Token]) -> list[Token]:
+    """Join real tokens with (kind, text) pairs that the text only implies."""
+    lists = (part if isinstance(part, list) else [Token(*part, position)] for part in parts)
+    return [token for tokens in lists for token in tokens]
+
+
+def _with_numbered_names(tokens: list[Token]) -> list[Token]:
+    """In typed maths a_1, a_{1} and a₁ are all the name a1."""
+    joined, index = [], 0
+    while index < len(tokens):
+        token = tokens[index]
+        ahead = " ".join(following.text for following in tokens[index : index + 5]) + " "
+        match = re.match(r"(\w+?) ?_ ?(?:\{ (\d+) \}|(\d+)) ", ahead)
+        if match and token.kind == "WORD" and not re.search("(log|ln|sum|prod)$", match[1].lower()):
+            token = token._replace(text=match[1] + (match[2] or match[3]))
+            index += match[0].count(" ") - 1
+        joined.append(token)
+        index += 1
+    return joined
 
 
 def _plain_character(character: str) -> str:
@@ -137,15 +167,15 @@ def _plain_character(character: str) -> str:
 
 
 def _blank(match: re.Match[str]) -> str:
-    if match.lastgroup is None:
+    if not match.lastgroup or not match.lastgroup.startswith("keep"):
         return " " * len(match[0])
     indent = match.start(match.lastgroup) - match.start()
     return (" " * indent + match[match.lastgroup]).ljust(len(match[0]))
 
 
-def _tokens(text: str, offset: int) -> list[Token]:
+def _tokens(text: str, offset: int, words: str = "maths") -> list[Token]:
     tokens: list[Token] = []
-    for match in _TOKEN.finditer(text):
+    for match in _TOKENS[words].finditer(text):
         kind, spelling, position = match.lastgroup, match[0], offset + match.start()
         if kind in ("NUMBER", "WORD", "newline"):
             tokens.append(Token(kind, spelling, position))
@@ -154,6 +184,8 @@ def _tokens(text: str, offset: int) -> list[Token]:
             plain = unicodedata.normalize("NFKC", spelling).translate(_LOOKALIKES)
             tokens += [Token(mark, mark, position), Token("OPEN", "{", position)]
             tokens += [*_tokens(plain, position), Token(")", "}", position)]
+        elif kind in ("gap", "constraint"):
+            tokens.append(Token(kind, "quad" if kind == "gap" else "s.t.", position))
         elif kind == "cases":
             tokens.append(Token("cases", "begin" if "begin" in spelling else "end", position))
         elif kind == "bar":

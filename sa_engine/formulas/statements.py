@@ -3,55 +3,55 @@
 Expressions stay as tokens here, because what a word means depends on the names defined before it.
 """
 
+import re
 from dataclasses import dataclass, field
 
 from sa_engine.formulas.brackets import (
     OPENERS,
+    check_brackets,
     closing,
     find_outside_brackets,
     split_outside_brackets,
 )
 from sa_engine.formulas.heads import Head, assigned_names, read_head
+from sa_engine.formulas.languages import Language
 from sa_engine.formulas.limits import refusal
-from sa_engine.formulas.scanner import Token
-from sa_engine.formulas.tree import Node
+from sa_engine.formulas.scanner import Token, made_up
 
 _JOINS_LINES = ("SIGN", "TIMES", "^", "=", "=>", "?", "COMPARE", "UPDATE")
 _INTRODUCES_DEFINITIONS = ("where", "with")
+# Statements that leave the value alone, and those that leave it undefined.
+_ASIDE = re.compile(r"""(f?printf?|disp|cat|stopifnot|console \. log) \(|assert (?!=)|pass |["']""")
+_FAILURE = re.compile(r"(raise|throw) \w|(error|stop) \(")
 
 
 @dataclass
 class Statement:
-    kind: str  # "define", "assign", "result", "for" or "if"
+    kind: str  # "define", "assign", "return", "result" (a bare value), "for" or "if"
     position: int
     tokens: list[Token] = field(default_factory=list)  # the value, iterable or condition
     names: tuple[str, ...] = ()  # what is assigned, defined or counted
     head: Head | None = None
     body: list["Statement"] = field(default_factory=list)
     otherwise: list["Statement"] = field(default_factory=list)
-    captured: dict[str, Node] = field(default_factory=dict)  # the values a definition can see
 
 
-def read_statements(tokens: list[Token], text: str, language: str) -> list[Statement]:
+def read_statements(tokens: list[Token], text: str, language: Language) -> list[Statement]:
+    check_brackets(tokens)
     statements = _Reader(tokens, text, language).all_statements()
     kinds = [statement.kind for statement in statements]
-    if kinds[:1] == ["result"] and set(kinds[1:]) == {"assign"} and language in ("plain", "latex"):
+    if kinds[:1] == ["result"] and set(kinds[1:]) == {"assign"} and not language.is_code:
         return _with_definitions(statements[:1], statements[1:])  # a x^2, a = 2
     return statements
 
 
-def _made_up(position: int, *parts: tuple[str, str] | list[Token]) -> list[Token]:
-    """Join real tokens with (kind, text) pairs that the text only implies."""
-    lists = (part if isinstance(part, list) else [Token(*part, position)] for part in parts)
-    return [token for tokens in lists for token in tokens]
-
-
 class _Reader:
-    def __init__(self, tokens: list[Token], text: str, language: str) -> None:
+    def __init__(self, tokens: list[Token], text: str, language: Language) -> None:
         self.rest = tokens
         self.text = text
         self.language = language
         self.inside_if = False
+        self.output = ""  # what a bare return gives in MATLAB
 
     def peek(self) -> str:
         return self.rest[0].text if self.rest else ""
@@ -72,19 +72,28 @@ class _Reader:
         found: list[Statement] = []
         while True:
             self.skip_separators()
-            if self.peek() in ("", "end", "else", "elseif", "elif") or self.column() <= deeper_than:
+            ends = self.peek() in ("", "else", "elseif", "elif") or self.at_end()
+            if ends or self.column() <= deeper_than:
                 return found
             if self.at_definitions(0) and found:
                 self.take(1)
                 if self.peek() == ":":
                     self.take(1)
                 return _with_definitions(found, self.statements())
-            found.append(self.statement())
+            found += self.statement()
+
+    def at_end(self) -> bool:
+        return self.language.name == "matlab" and self.peek() in (
+            "end",
+            "endif",
+            "endfor",
+            "endfunction",
+        )
 
     def at_definitions(self, index: int) -> bool:
         following = self.rest[index + 1 : index + 2]
-        is_call = bool(following) and following[0].text == "("
-        return self.rest[index].text in _INTRODUCES_DEFINITIONS and not is_call
+        introduces = bool(following) and following[0].kind in ("WORD", "COLON", "newline")
+        return self.rest[index].text in _INTRODUCES_DEFINITIONS and introduces
 
     def starts_assignment(self, index: int) -> bool:
         upcoming = self.rest[index : index + 16]
@@ -92,7 +101,8 @@ class _Reader:
         if equals is None:
             return False
         left = upcoming[:equals]
-        return len(assigned_names(left)) == 1 or read_head(upcoming[: equals + 1]) is not None
+        head = read_head(upcoming[: equals + 1], self.language.is_code)
+        return len(assigned_names(left)) == 1 or head is not None
 
     def line(self, *stops: str) -> list[Token]:
         """Take the rest of a statement, which runs on over a line break beside an operator."""
@@ -102,7 +112,7 @@ class _Reader:
             if token.kind == ";" or token.text in stops or self.at_definitions(index):
                 break
             if token.text in (",", "and") and (has_equals or token.text == ","):
-                is_unpacking = not has_equals and self.language in ("python", "matlab")
+                is_unpacking = not has_equals and self.language.name in ("python", "matlab")
                 following = self.rest[index + 1 : index + 2]
                 ends = following and (
                     following[0].kind == "newline" or self.at_definitions(index + 1)
@@ -123,45 +133,57 @@ class _Reader:
             return following is not None
         if self.rest[index - 1].kind in _JOINS_LINES or following.kind in _JOINS_LINES:
             return True
-        if self.language == "latex":
+        if self.language.name == "latex":
             return not self.starts_assignment(self.rest.index(following, index))
         return following.kind == "COLON"
 
-    def statement(self) -> Statement:
+    def statement(self) -> list[Statement]:
+        """The next statement, or nothing if it has no bearing on the value."""
         column, position = self.column(), self.rest[0].position
-        declarations = ("const", "let", "var", "export", "Let")
-        # var(x) is R's variance, not a declaration.
-        while self.peek() in declarations and len(self.rest) > 1 and self.rest[1].text != "(":
+        while re.match(r"(const|[lL]et|var|export) [\w\[]", self.upcoming()):
             self.take(1)
         self.respell_arrow_assignment()
-        if head := read_head(self.rest):
+        if head := read_head(self.rest, self.language.is_code):
             self.take(head.length)
-            body = self.body(column) if head.has_block else [self.result(position)]
+            self.output = head.output or self.output
+            body = self.body(column) if head.has_block else [self.returned(position, self.line())]
             if head.output:
-                body.append(Statement("result", position, [Token("WORD", head.output, position)]))
-            if head.has_block and self.peek() == "end":
+                body.append(self.returned(position, made_up(position, ("WORD", head.output))))
+            if head.has_block and self.at_end():
                 self.take(1)
-            return Statement("define", position, head=head, body=body)
-        if self.peek() == "for":
-            return self.loop(column)
-        if self.peek() == "if":
-            return self.conditional(column)
+            return [Statement("define", position, head=head, body=body)]
+        if self.peek() in ("for", "if"):
+            return [self.loop(column) if self.peek() == "for" else self.conditional(column)]
         if self.peek() == "return":
             self.take(1)
-            return self.result(position)
-        return self.assignment_or_result(position)
+            value = (
+                made_up(position, ("WORD", self.output))
+                if self.output
+                else self.line("else" if self.inside_if and self.language.name == "r" else "")
+            )
+            return [self.returned(position, value)]
+        if self.language.is_code and _FAILURE.match(self.upcoming()):
+            self.line()
+            return [self.returned(position, made_up(position, ("WORD", "nan")))]
+        if self.language.is_code and _ASIDE.match(self.upcoming()):
+            self.line()
+            return []
+        return [self.assignment_or_result(position)]
+
+    def upcoming(self) -> str:
+        return " ".join(token.text for token in self.rest[:4])
 
     def respell_arrow_assignment(self) -> None:
         """R's `a <- b`. Anywhere but at the start of a statement, x<-1 is a comparison."""
         texts = [token.text for token in self.rest[1:3]]
-        if self.language == "r" and texts == ["<", "-"]:
+        if self.language.name == "r" and texts == ["<", "-"]:
             self.rest = [self.rest[0], Token("=", "=", self.rest[1].position), *self.rest[3:]]
 
-    def result(self, position: int) -> Statement:
-        return Statement("result", position, self.line())
+    def returned(self, position: int, value: list[Token]) -> Statement:
+        return Statement("return", position, value)
 
     def assignment_or_result(self, position: int) -> Statement:
-        stops = ("else",) if self.language == "r" and self.inside_if else ()
+        stops = ("else",) if self.language.name == "r" and self.inside_if else ()
         tokens = self.line(*stops)
         if not tokens:
             raise refusal("Something is missing", position)
@@ -170,29 +192,37 @@ class _Reader:
             return Statement("result", position, tokens)
         left, sign, value = tokens[:split], tokens[split], tokens[split + 1 :]
         names = assigned_names(left)
+        if not names and self.language.is_code:
+            advice = "Only whole names can be assigned, not elements. Add each term to a total."
+            raise refusal("Cannot read the assignment", position, advice)
+        if not names and any(token.kind in ("|", ";") for token in left[2:-2]):
+            advice = "List only the variables, as in p(t) = ..., and give other values with where."
+            raise refusal("Cannot read the head", position, advice)
         if not names:
             advice = "Give a function to minimise. To solve a = b, minimise (a - b)^2."
             raise refusal("This is an equation, not a function: there is =", sign.position, advice)
         if sign.kind == "UPDATE":
             operator = ("SIGN" if sign.text[0] in "+-" else "TIMES", sign.text[0])
-            value = _made_up(sign.position, left, operator, ("OPEN", "("), value, (")", ")"))
+            value = made_up(sign.position, left, operator, ("OPEN", "("), value, (")", ")"))
         elif len(names) > 1:
-            value = _made_up(sign.position, ("OPEN", "("), value, (")", ")"))
+            value = made_up(sign.position, ("OPEN", "("), value, (")", ")"))
         return Statement("assign", position, value, names)
 
     def body(self, column: int) -> list[Statement]:
         """A block in braces, under an indent, or up to `end`; or else a single statement."""
-        if self.language == "python" and self.peek() == ":":
+        if self.language.name == "python" and self.peek() == ":":
             self.take(1)
             if self.peek() == "\n":
                 return self.statements(deeper_than=column)
-        elif self.language == "matlab":
+            end = find_outside_brackets(self.rest, "\n") or len(self.rest)
+            return _Reader(self.take(end), self.text, self.language).all_statements()
+        if self.language.name == "matlab":
             return self.statements()
         self.skip_separators()
         if self.peek() == "{":
             inside = self.take(closing(self.rest, 0) + 1)[1:-1]
             return _Reader(inside, self.text, self.language).all_statements()
-        return [self.statement()] if self.rest else []
+        return self.statement() if self.rest else []
 
     def all_statements(self) -> list[Statement]:
         found = self.statements()
@@ -203,15 +233,16 @@ class _Reader:
     def header(self) -> list[Token]:
         """What follows `for` or `if`, up to its block."""
         self.take(1)
-        if self.language not in ("python", "matlab") and self.peek() == "(":
+        if self.language.name not in ("python", "matlab") and self.peek() == "(":
             return self.take(closing(self.rest, 0) + 1)[1:-1]
-        return self.line(":" if self.language == "python" else ",")
+        return self.line(":" if self.language.name == "python" else ",")
 
     def loop(self, column: int) -> Statement:
         position = self.rest[0].position
         header = [token for token in self.header() if token.text not in ("let", "const", "var")]
         parts = split_outside_brackets(header, ";")
-        split = find_outside_brackets(parts[0], "in", "of", "=")
+        over = "of" if self.language.name == "javascript" else "in"  # its `in` gives indices
+        split = find_outside_brackets(parts[0], over, "=")
         names = assigned_names(header[:split]) if split else ()
         if not split or not names:
             raise refusal("Cannot read the loop", position, "Write for i in range(n): ...")
@@ -219,7 +250,7 @@ class _Reader:
         if len(parts) > 1:
             source = _counted_range(parts[0][split + 1 :], parts[1:], names[0], position)
         loop = Statement("for", position, source, names, body=self.body(column))
-        if self.peek() == "end":
+        if self.at_end():
             self.take(1)
         return loop
 
@@ -230,14 +261,16 @@ class _Reader:
         branch.body = self.body(column)
         self.inside_if = was_inside_if
         self.skip_separators()
-        belongs_here = bool(self.rest) and (self.language != "python" or self.column() == column)
+        belongs_here = bool(self.rest) and (
+            self.language.name != "python" or self.column() == column
+        )
         if belongs_here and self.peek() in ("elif", "elseif"):
             branch.otherwise = [self.conditional(column)]
             return branch
         if belongs_here and self.peek() == "else":
             self.take(1)
             branch.otherwise = self.body(column)
-        if self.peek() == "end":
+        if self.at_end():
             self.take(1)
         return branch
 
@@ -251,15 +284,15 @@ def _counted_range(
     counts_up = update in (f"{counter}++", f"{counter}+=1", f"++{counter}")
     if start not in ([counter, "<"], [counter, "<="]) or not counts_up:
         raise refusal("Cannot read the loop", position, "Write for (let i = 0; i < n; i++).")
-    last = _made_up(position, test[2:], ("SIGN", "-"), ("NUMBER", "1" if start[1] == "<" else "0"))
-    return _made_up(position, first, ("COLON", ":"), last)
+    last = made_up(position, test[2:], ("SIGN", "-"), ("NUMBER", "1" if start[1] == "<" else "0"))
+    return made_up(position, first, ("COLON", ":"), last)
 
 
 def _with_definitions(main: list[Statement], definitions: list[Statement]) -> list[Statement]:
     """Move what follows `where` ahead of the formula that uses it."""
     for definition in definitions:
         if definition.kind not in ("assign", "define"):
-            advice = "After where, write values such as a = 2. Set the bounds separately."
+            advice = "After where, write values such as a = 2, or ranges such as 0 <= x <= 1."
             raise refusal("Cannot read the definition", definition.position, advice)
     if main[-1].kind == "define":
         main[-1].body[:0] = definitions

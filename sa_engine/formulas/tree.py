@@ -5,7 +5,7 @@ below, which no longer depend on a language; expansion and typesetting both read
 
     kind       value                  children
     number     a float
-    constant   "pi" or "e"
+    constant   "pi", "e", "nan" or "inf"
     dimension
     point      (the variable x: a vector if it is indexed or summed, else the first axis)
     axis       its number, from 0
@@ -22,13 +22,19 @@ below, which no longer depend on a language; expansion and typesetting both read
     range                             first, last (included), step
     element                           a vector, an index from 1 or a vector of them
     loop       (operation, letter)    range, body; the operation is "sum", "prod" or "list"
+
+Two more kinds never reach a finished tree. "unset" is a name with no usable value, and holds the
+reason. "running" is a total part-way through a loop.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from operator import eq, ge, gt, is_, le, lt, ne
 from typing import Any
 
 from sa_engine.formulas.limits import MAX_DEPTH, MAX_TREE_SIZE, TOO_DEEP, refusal
+
+_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 
 
 @dataclass(slots=True)
@@ -61,6 +67,12 @@ class Node:
     def contains(self, *kinds: str) -> bool:
         return any(node.kind in kinds for node in self.walk())
 
+    def rewritten(self, rule: Callable[["Node"], "Node"]) -> "Node":
+        """The tree with `rule` applied to every node, from the leaves up."""
+        children = tuple(child.rewritten(rule) for child in self.children)
+        is_same = all(map(is_, children, self.children))
+        return rule(self if is_same else Node(self.kind, self.value, children, self.position))
+
 
 def number(value: float) -> Node:
     return Node("number", float(value)) if not value < 0 else combine("negate", number(-value))
@@ -87,6 +99,23 @@ def literal(node: Node) -> float | None:
     if node.kind == "negate" and node.children[0].kind == "number":
         return -float(node.children[0].value)
     return node.value if node.kind == "number" else None
+
+
+def truth(condition: Node) -> bool | None:
+    """Whether a condition holds, if plain numbers settle that."""
+    if condition.kind == "logic":
+        sides, decisive = list(map(truth, condition.children)), condition.value == "or"
+        return decisive if decisive in sides else None if None in sides else not decisive
+    if condition.kind == "compare":
+        left, right = map(literal, condition.children)
+        return None if left is None or right is None else _COMPARISONS[condition.value](left, right)
+    return None if literal(condition) is None else bool(literal(condition))
+
+
+def choice(condition: Node, if_true: Node, if_false: Node) -> Node:
+    if (holds := truth(condition)) is not None:
+        return if_true if holds else if_false
+    return combine("where", condition, if_true, if_false)
 
 
 def shifted(node: Node, offset: float) -> Node:

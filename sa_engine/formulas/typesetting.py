@@ -7,7 +7,7 @@ from sa_engine.formulas.spelling import Binding, binding, digits
 from sa_engine.formulas.tree import Node, literal
 from sa_engine.formulas.vocabulary import GREEK
 
-_CONSTANTS = {"pi": r"\pi", "e": "e", "nan": r"\text{undefined}"}
+_CONSTANTS = {"pi": r"\pi", "e": "e", "nan": r"\text{undefined}", "inf": r"\infty"}
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "<": "<", ">": ">"}
 _RELATIONS |= {"and": r"\text{ and }", "or": r"\text{ or }"}
 _ENCLOSURES = {
@@ -21,6 +21,7 @@ _ENCLOSURES = {
 _COMMANDS = {name: f"\\{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _COMMANDS |= {name: f"\\{name}" for name in ("exp", "ln", "min", "max")}
 _COMMANDS |= {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma"}
+_COMMANDS |= {"lgamma": r"\ln\Gamma"}
 
 
 def typeset(tree: Node, names: Sequence[str], point_is_vector: bool) -> str:
@@ -36,7 +37,8 @@ def _variable(name: str) -> str:
     subscript = f"_{{{name[len(stem) :]}}}" if stem != name else ""
     if stem in GREEK.values():
         return f"\\{stem}{subscript}"
-    return (stem if len(stem) == 1 else rf"\mathit{{{stem}}}") + subscript
+    escaped = stem.replace("_", r"\_")
+    return (stem if len(stem) == 1 else rf"\mathit{{{escaped}}}") + subscript
 
 
 def _is_sum_sign(node: Node) -> bool:
@@ -55,7 +57,9 @@ def _is_plain(reduction: Node) -> bool:
 class _Typesetter:
     def __init__(self, names: Sequence[str], point_is_vector: bool) -> None:
         self.names = names
-        self.point = r"\mathbf{x}" if point_is_vector else _variable(names[0])
+        self.stem = self.point = _variable(names[0])
+        if point_is_vector:
+            self.point = rf"\{'mathbf' if len(self.stem) == 1 else 'boldsymbol'}{{{self.stem}}}"
         self.letters: list[str] = []
 
     def part(self, node: Node, at_least: Binding, is_last: bool = True) -> str:
@@ -108,7 +112,7 @@ class _Typesetter:
                 return self.range(node)
             case "element":
                 is_point = parts[0].kind == "point"
-                owner = "x" if is_point else _bracketed(self.latex(parts[0]))
+                owner = self.stem if is_point else _bracketed(self.latex(parts[0]))
                 return f"{owner}_{{{self.latex(parts[1])}}}"
             case "loop":
                 return self.loop(node)
@@ -173,8 +177,8 @@ class _Typesetter:
         return self.unsigned(body)
 
     def sum_over_point(self, node: Node) -> str:
-        letter = next(letter for letter in "ijklmpqrs" if letter not in self.letters)
-        whole, self.point = self.point, f"x_{{{letter}}}"
+        letter = next(letter for letter in "ijklmpqrs" if letter not in (*self.letters, self.stem))
+        whole, self.point = self.point, f"{self.stem}_{{{letter}}}"
         term = self.term(node.value, node.children[0])
         self.point = whole
         sign = {"sum": r"\sum", "prod": r"\prod", "mean": r"\frac{1}{n} \sum"}[node.value]
@@ -187,6 +191,8 @@ class _Typesetter:
             if name == node.children[0].value == "abs":  # or it would look like a norm
                 arguments[0] = _bracketed(arguments[0])
             return f"{opening}{arguments[0]}{closing}"
+        if name == "choose":
+            return rf"\binom{{{arguments[0]}}}{{{arguments[1]}}}"
         if name == "log":
             return rf"\log_{{{arguments[1]}}}{_bracketed(arguments[0])}"
         command = _COMMANDS.get(name, rf"\operatorname{{{name}}}")

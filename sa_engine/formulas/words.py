@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from sa_engine.core.errors import InputError
 from sa_engine.formulas import vocabulary as known
 from sa_engine.formulas.brackets import closing, pair_bars
+from sa_engine.formulas.languages import Language
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.scanner import Token
 
@@ -22,21 +23,17 @@ _LONGEST_RUN = 40
 class Names:
     """The names that the formula has defined so far."""
 
+    language: Language
     values: Set[str]
     vectors: Set[str]
     counters: Set[str]
     functions: Set[str]
-    stems: Set[str]  # names without their trailing digits
-
-
-def plain_name(word: str) -> str:
-    """a_1 and a1 are the same name."""
-    return re.sub(r"_(?=\d+$)", "", word)
+    variables: tuple[str, ...]
 
 
 def classify(tokens: list[Token], names: Names) -> list[Token]:
     """Turn scanned tokens into the terminals of the grammar."""
-    counters = _counters_introduced(tokens)
+    counters = counters_introduced(tokens)
     names = replace(names, values=names.values | counters, counters=names.counters | counters)
     classified: list[Token] = []
     open_questions = 0
@@ -48,10 +45,14 @@ def classify(tokens: list[Token], names: Names) -> list[Token]:
                 advice = "Attributes are not part of a formula. To multiply, write *."
                 if token.text in ("reduce", "map", "forEach"):
                     advice = "Write a for loop, or a sum such as sum(x^2)."
+                if token.text.endswith(("pdf", "pmf")):
+                    advice = "Give the parameters after the point: norm.pdf(x, 0, 1)."
                 raise refusal(f"Cannot read .{token.text[:30]}", token.position, advice)
             classified.append(token._replace(kind="METHOD"))
         elif token.kind == "WORD":
-            classified += _word(token, following, names)
+            classified += read_word(token, following, names)
+        elif token.text == ")" and [part.text for part in classified[-2:]] == ["pi", "("]:
+            classified.pop()  # a spreadsheet's PI()
         elif token.kind == "NUMBER" and before[-1:] == ["frac"] and token.text[:2].isdigit():
             parts = filter(None, (token.text[0], token.text[1:2], token.text[2:]))  # \frac12
             classified += [token._replace(text=part) for part in parts]
@@ -66,7 +67,7 @@ def classify(tokens: list[Token], names: Names) -> list[Token]:
     return _mark_indexing(pair_bars(classified), names)
 
 
-def _counters_introduced(tokens: list[Token]) -> set[str]:
+def counters_introduced(tokens: list[Token]) -> set[str]:
     """Names bound inside the expression: `for a, b in`, `{m=1}` and `{m, 1, 5}`."""
     counters = set()
     is_target = False
@@ -74,46 +75,52 @@ def _counters_introduced(tokens: list[Token]) -> set[str]:
         is_target = token.text == "for" or (is_target and token.text != "in")
         starts_iterator = index > 1 and tokens[index - 2].text + tokens[index - 1].text == ",{"
         following = tokens[index + 1].text
-        is_bound = is_target or following == "=" or (starts_iterator and following == ",")
+        is_given = following == "=" and not (token.text[1:] and token.text in known.FUNCTIONS)
+        is_bound = is_target or is_given or (starts_iterator and following == ",")
         if token.kind == "WORD" and is_bound and token.text != "for":
-            counters.add(plain_name(token.text))
+            counters.add(token.text)
     return counters
 
 
-def _word(token: Token, following: str, names: Names) -> list[Token]:
-    word, lower, position = plain_name(token.text), token.text.lower(), token.position
+def read_word(token: Token, following: str, names: Names) -> list[Token]:
+    """The terminals for one word. What the text defines comes before what is built in."""
+    word, position = token.text, token.position
+    lower = re.sub(f"^{known.MODULES}", "", word).lower()
     is_called = following in ("(", "[")
+    # R keeps functions apart from values, and so does typed maths in sum = sum(x^2).
+    if names.language.name == "r":
+        names_function = lower in known.FUNCTIONS or f"{word}()" in names.functions
+    else:
+        names_function = word in known.REDUCTIONS and not names.language.is_code
+    if following == "=" or (word in names.values and not (following == "(" and names_function)):
+        return [Token("NAME", word, position)]
     if word in known.KEYWORDS:
         return [Token(word, word, position)]
-    if word in names.functions:
-        return [Token("FUNCTION", word, position)]
-    # Code often has both: sum <- sum(x^2).
-    if word in names.values and not (following == "(" and word in known.REDUCTIONS):
-        return [Token("NAME", word, position)]
-    if word.removesuffix("_") in names.stems and (word.endswith("_") or following == "_"):
-        return _subscripted(Token("NAME", word.removesuffix("_"), position), word.endswith("_"))
+    if f"{word}()" in names.functions:
+        return [Token("FUNCTION", f"{word}()", position)]
     if lower in ("sum_", "prod_") or (lower in ("sum", "prod") and not is_called):
-        return _subscripted(Token("BIG", lower.rstrip("_"), position), lower.endswith("_"))
+        below = [Token("_", "_", position)] if lower.endswith("_") else []
+        return [Token("BIG", lower.rstrip("_"), position), *below]
     if lower == "if" and is_called:
         return [Token("FUNCTION", "where", position)]
-    if lower in known.WRITTEN_BARE or (lower in known.FUNCTIONS and (is_called or word[1:])):
+    may_be_bare = lower in known.WRITTEN_BARE or word == "Gamma" or lower in known.REDUCTIONS
+    is_type = lower[1:] and known.FUNCTIONS.get(lower) == "array"  # dtype=float
+    if lower in known.FUNCTIONS and (is_called or may_be_bare or is_type):
         return [Token("FUNCTION", known.FUNCTIONS[lower], position)]
-    if lower in _BUILT_IN_VALUES:
-        return [Token("NAME", lower, position)]
-    if word == "True":
-        return [Token("NUMBER", "1", position)]
-    pieces = _pieces(token, names) if len(word) <= _LONGEST_RUN else None
+    if lower in _BUILT_IN_VALUES:  # np.pi is not a pi that the code has defined
+        is_distinct = lower in names.values and (names.language.is_code or "." in word)
+        return [Token("NAME", word if is_distinct else lower, position)]
+    if lower in known.TRUTHS:
+        return [Token("NUMBER", known.TRUTHS[lower], position)]
+    may_split = len(word) <= _LONGEST_RUN and not names.language.is_code
+    pieces = _pieces(token, names) if may_split else None
     if pieces is None or lower in known.ADVICE:
-        raise unknown_name(token.text, position, names.values)
+        raise unknown_name(word, position, names, is_called)
     if is_called and [piece.kind for piece in pieces[-2:]] == ["FUNCTION", "NUMBER"]:
         name, digits = pieces[-2].text, pieces[-1].text
         advice = f"Write {name}(x)^{digits} for a power, or {name}({digits}x)."
         raise refusal(f"Cannot tell what {word} means", position, advice)
     return pieces
-
-
-def _subscripted(token: Token, has_subscript: bool) -> list[Token]:
-    return [token, Token("_", "_", token.position)] if has_subscript else [token]
 
 
 def _pieces(token: Token, names: Names) -> list[Token] | None:
@@ -128,7 +135,7 @@ def _pieces(token: Token, names: Names) -> list[Token] | None:
         position = token.position + start
         last = pieces[-1] if pieces else Token("", "", 0)
         is_index = kind == "NUMBER" or text in names.counters or text in (*known.COUNTERS, "n")
-        if last.kind == "NAME" and last.text in names.vectors and is_index:
+        if last.kind == "NAME" and (kind == "NUMBER" or (last.text in names.vectors and is_index)):
             pieces.append(Token("_", "_", position))  # x1 and xi
         elif text in (*_WEAK_LETTERS, "d") and text not in names.values and last.kind != "_":
             weak_letters += 1
@@ -148,8 +155,8 @@ def _longest_piece(rest: str, names: Names) -> tuple[str, str, int] | None:
         return "NUMBER", digits[0], len(digits[0])
     for length in range(len(rest), 0, -1):
         piece, lower = rest[:length], rest[:length].lower()
-        if plain_name(piece) in names.values:
-            return "NAME", plain_name(piece), length
+        if (name := re.sub(r"_(?=\d+$)", "", piece)) in names.values:
+            return "NAME", name, length
         if lower in known.WRITTEN_BARE:
             return "FUNCTION", known.FUNCTIONS[lower], length
         if lower in ("sum", "prod") and rest[length : length + 1] == "_":
@@ -159,14 +166,24 @@ def _longest_piece(rest: str, names: Names) -> tuple[str, str, int] | None:
     return None
 
 
-def unknown_name(word: str, position: int, defined: Set[str] = frozenset()) -> InputError:
-    word = word[:30]
-    candidates = [*known.FUNCTIONS, *defined, "pi"]
-    close = get_close_matches(word.lower(), candidates, n=1, cutoff=0.75)
-    if word.lower() in known.ADVICE:
-        advice = known.ADVICE[word.lower()]
-    elif close and len(word) > 2:
+def unknown_name(word: str, position: int, names: Names, is_called: bool = False) -> InputError:
+    """A refusal with the advice that fits how the word is used."""
+    word, lower = word[:30], word.rpartition(".")[2].lower()
+    functions = [*known.FUNCTIONS, *(name.removesuffix("()") for name in names.functions)]
+    close = get_close_matches(lower, functions if is_called else [*names.values], n=1, cutoff=0.8)
+    if lower in known.ADVICE:
+        advice = known.ADVICE[lower]
+    elif re.fullmatch(r"[A-Z]{1,2}\d+", word) and not names.language.is_code:
+        advice = "It looks like a spreadsheet cell. Write x and y for the cells that vary."
+    elif close and len(word) > 2 and close[0][0].lower() == lower[0]:
         advice = f"Did you mean {close[0]}?"
+    elif is_called and (word[1:] or names.language.is_code):
+        advice = "No such function is built in. Define it first, without recursion."
+    elif names.language.is_code:
+        advice = "The code gives it no value. Assign it one, or make it an argument."
+    elif names.variables:
+        advice = f"The variables are {', '.join(names.variables[:9])}. Give any other name its"
+        advice += " value with ... where a = 2."
     else:
         advice = (
             "The variables are x, y, z or x1, x2, ... Name others in a head such as"
@@ -181,15 +198,19 @@ def _mark_indexing(tokens: list[Token], names: Names) -> list[Token]:
         before, token = tokens[index - 1], tokens[index]
         if token.kind != "OPEN" or token.text == "{":
             continue
-        is_script = index > 1 and tokens[index - 2].kind == "_"
-        if before.kind == "NAME" and before.text in names.vectors and not is_script:
-            is_index = _is_index(tokens[index + 1 : closing(tokens, index)], token.text, names)
-        elif before.kind in (")", "METHOD") and token.text == "[":
-            inside = tokens[index + 1 : closing(tokens, index)]
-            is_whole_number = len(inside) == 1 and inside[0].text.isdigit()
-            is_index = is_whole_number or any(part.kind == "COLON" for part in inside)
+        is_name = before.kind == "NAME" and not (index > 1 and tokens[index - 2].kind == "_")
+        inside = tokens[index + 1 : closing(tokens, index)]
+        is_whole_number = len(inside) == 1 and inside[0].text.isdigit()
+        picks_from_value = before.kind in (")", "METHOD") and token.text == "["
+        if names.language.is_code:  # where brackets never imply a product
+            is_index = is_name or picks_from_value
+        elif is_name and before.text in names.vectors:
+            is_index = _is_index(inside, token.text, names)
+        elif is_name:
+            is_index = is_whole_number and before.text not in known.CONSTANTS
         else:
-            is_index = False
+            is_slice = any(part.kind == "COLON" for part in inside)
+            is_index = picks_from_value and (is_whole_number or is_slice)
         if is_index:
             tokens[index] = token._replace(kind="INDEX")
     return tokens

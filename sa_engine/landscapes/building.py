@@ -1,5 +1,6 @@
 """Landscapes from typed text, or from the gallery by name."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,20 +12,47 @@ from sa_engine.landscapes.box import axes_in, checked_bounds
 from sa_engine.landscapes.gallery import GALLERY
 from sa_engine.landscapes.landscape import Landscape
 
+DEFAULT_RANGE = (-10.0, 10.0)
+
 
 def formula(
-    text: str, bounds: Any = (-10, 10), dim: int | None = None, *, maximise: bool = False
+    text: str,
+    bounds: Any = None,
+    dim: int | None = None,
+    *,
+    maximise: bool | None = None,
+    names: Sequence[str] | None = None,
 ) -> Landscape:
-    """Read typed maths. The text is parsed against a whitelist and never executed."""
+    """Read typed maths or a pasted function. The text is parsed and never executed.
+
+    `bounds` is (low, high), or one such pair per axis. Without it, each axis has the range that
+    the text gives it, or else (-10, 10). `dim` is the dimension of a vector form. Without
+    `maximise`, a leading min or max decides. `names` are the variables to read the text in, in
+    order. Where the text and an argument disagree, an InputError says how.
+    """
     if not isinstance(text, str):
         raise InputError(f"A formula is text, such as 'x^2 + y^2', not {text!r}.")
     if dim is not None:
         dim = require_count("dim", dim, at_most=MAX_DIM)
-    reading = read_formula(text, dim)
-    axes = axes_in(bounds) or 1
-    if dim is None and axes > 1 and (reading.any_dim or axes > reading.dim):
+    reading = read_formula(text, dim, names)
+    axes = None if bounds is None else axes_in(bounds)
+    if axes and dim is None and names is None and (reading.any_dim or axes > reading.dim):
         reading = read_formula(text, axes)
-    return Landscape(reading, checked_bounds(bounds, reading.dim), bool(maximise))
+    if bounds is None:
+        bounds = [stated or DEFAULT_RANGE for stated in reading.ranges]
+    box = checked_bounds(bounds, reading.dim)
+    for name, stated, (low, high) in zip(reading.axis_names, reading.ranges, box, strict=True):
+        if stated and not np.allclose(stated, (low, high), rtol=0, atol=1e-5 * (high - low)):
+            raise InputError(
+                f"The formula has {name} from {stated[0]:g} to {stated[1]:g}, but the box runs "
+                f"from {low:g} to {high:g}. Change the box, or take the range out of the formula."
+            )
+    if reading.goal and maximise is not None and bool(maximise) != (reading.goal == "max"):
+        raise InputError(
+            f"The formula begins with {reading.goal}, but Maximise is "
+            f"{'on' if maximise else 'off'}. Switch it, or take {reading.goal} out of the formula."
+        )
+    return Landscape(reading, box, bool(maximise) or reading.goal == "max")
 
 
 def landscape(name: str, dim: int | None = None, bounds: Any = None) -> Landscape:

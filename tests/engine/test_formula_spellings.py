@@ -228,12 +228,25 @@ def test_typesetting_shows_what_was_understood():
     assert read_formula("x[0] - (x[1] - 1)").latex == r"x_{1} - \left(x_{2} - 1\right)"
 
 
+def collected(name):
+    path = Path(os.environ.get("ANNEAL_LAB_TEST_DATA", "")) / name
+    if not path.exists():
+        pytest.skip(f"ANNEAL_LAB_TEST_DATA does not name a folder with {name}")
+    return map(json.loads, path.read_text(encoding="utf-8").splitlines())
+
+
+def test_collected_course_formulas():
+    for example in collected("inputs/formulas.jsonl"):
+        try:
+            function = sa.formula(example["text"], example["bounds"])
+        except sa.InputError:
+            assert example.get("may_refuse"), example["text"]
+        else:
+            assert function(example["at"]) == pytest.approx(example["value"]), example["text"]
+
+
 def test_collected_examples():
-    folder = os.environ.get("ANNEAL_LAB_TEST_DATA")
-    if not folder or not (Path(folder) / "formulas.jsonl").exists():
-        pytest.skip("ANNEAL_LAB_TEST_DATA does not name a folder with formulas.jsonl")
-    for line in (Path(folder) / "formulas.jsonl").read_text(encoding="utf-8").splitlines():
-        example = json.loads(line)
+    for example in collected("formulas.jsonl"):
         if "refuse" in example:
             with pytest.raises(sa.InputError):
                 sa.formula(example["text"])
