@@ -28,6 +28,11 @@ class Problem:
     compiled = True  # whether Numba can run its walker
     runs_python = False  # whether steps call a user's code, which may be slow or unsafe on threads
 
+    @property
+    def may_be_slow(self) -> bool:
+        """Whether each step calls a user's whole energy, so that no step is run twice unasked."""
+        return self.runs_python
+
     def __call__(self, state: Any) -> float:
         """The energy of a state."""
         raise NotImplementedError

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -71,9 +72,10 @@ class State:
 
     def item(self) -> tuple[Any, ...]:
         """The values in order, as a NumPy record gives them."""
-        return tuple(getattr(self, name) for name in State.__annotations__)
+        return _values_of(self)
 
 
+_values_of = attrgetter(*State.__annotations__)
 STATE_FIELDS = np.dtype(list(State.__annotations__.items()))
 _RECORD = np.dtype((np.record, STATE_FIELDS))
 _ZEROS = np.zeros((), STATE_FIELDS).item()

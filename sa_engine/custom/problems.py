@@ -1,51 +1,66 @@
-"""Users' own problems: any Python function in a box, or any state with its own neighbours."""
+"""Users' own problems: any Python function in a box, or any state with its own moves."""
 
 import copy
 import inspect
-import math
 import random
 import weakref
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sa_engine.core.errors import InputError
+from sa_engine.core.errors import InputError, require_number
 from sa_engine.core.problem import Problem
-from sa_engine.core.randomness import FOR_START, FOR_STEPS
-from sa_engine.core.walker import ANYWHERE, MAX_START_ATTEMPTS, UNDEFINED, Walker
+from sa_engine.core.walker import Walker
+from sa_engine.custom.copying import CopyingWalker
+from sa_engine.custom.energy import energy_of
+from sa_engine.custom.in_place import InPlaceWalker, Moves, check_first_moves
 from sa_engine.formulas.expression import Constant
 from sa_engine.formulas.program import compile_program
 from sa_engine.landscapes.box import Bounds, BoxProblem, axes_in, checked_bounds
 from sa_engine.landscapes.walker import new_point_walker
 
-_CURRENT, _BEST = range(2)
+_GUESSED_SIZE = 1000
+_DRAW_FROM_RNG = " Draw from rng, a random.Random, so that a seed repeats the run."
 
 
-def _energy_of(function: Callable[[Any], Any], state: Any) -> float:
-    value = function(state)
-    try:
-        energy = float(value)
-    except TypeError:
-        if np.size(value) != 1 or np.asarray(value).dtype.kind not in "fiu":
-            raise InputError(f"The energy must be one real number, not {value!r}.") from None
-        energy = float(np.ravel(value)[0])
-    return energy if math.isfinite(energy) else UNDEFINED
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Custom(Problem):
-    """Any state. `neighbour(state, rng)` gets its own copy and a `random.Random`.
+    """Any Python state. Give it `neighbour`, or for speed `propose` and `apply`.
 
-    It returns the neighbour, or changes the copy and returns nothing. Its moves should be
-    symmetric. `start` is a state, or a function of `rng` that draws one.
+    Each move must be as likely as its reverse.
+
+    Args:
+        energy: A function of the state. NaN or infinity rejects the state.
+        neighbour: `neighbour(state, rng)` gets its own copy of the state and a `random.Random`.
+            It changes the copy, or returns a new state.
+        start: A state, or a function of `rng` that draws one.
+        copy: Copies a state. `list.copy` is far quicker than the default for a flat list.
+        propose: `propose(state, rng)` leaves the state alone, and returns a move and the change
+            in energy that it would make. An infinite change forbids the move.
+        apply: `apply(state, move)` makes an accepted move on the state, which may be a copy, and
+            changes nothing else. It may return a new state instead.
+        minimum: The lowest energy, if you know it.
+        grid: For `sa_view.show`, turns a state into rows of values, to draw as coloured cells.
+        points: The same, but into (x, y) pairs, to draw as dots.
+        path: The same as `points`, with each joined to the next.
     """
 
     energy: Callable[[Any], float]
-    neighbour: Callable[[Any, random.Random], Any]
+    neighbour: Callable[[Any, random.Random], Any] | None = None
     start: Any = None
-    copy: Callable[[Any], Any] = copy.deepcopy  # list.copy is far quicker for a flat list
+    copy: Callable[[Any], Any] = copy.deepcopy
+    _: KW_ONLY
+    propose: Callable[[Any, random.Random], tuple[Any, float]] | None = None
+    apply: Callable[[Any, Any], Any] | None = None
+    minimum: float | None = None
+    grid: Callable[[Any], ArrayLike] | None = None
+    points: Callable[[Any], ArrayLike] | None = None
+    path: Callable[[Any], ArrayLike] | None = None
+    _checked: set[Moves] = field(default_factory=set, init=False)  # once serves for many runs
 
     compiled = False
     runs_python = True
@@ -53,16 +68,41 @@ class Custom(Problem):
     def __post_init__(self) -> None:
         if not callable(self.energy):
             raise InputError("energy must be a function of the state.")
-        try:
-            inspect.signature(self.neighbour).bind("state", "rng")
-        except TypeError:
-            raise InputError(
-                "neighbour must be a function of (state, rng). Draw from rng, a random.Random, "
-                "so that a seed repeats the run."
-            ) from None
+        if (self.neighbour is None) == (self.propose is None and self.apply is None):
+            raise InputError("Give either neighbour, or both propose and apply.")
+        if self.neighbour is None:
+            _require_function("propose", self.propose, "state", "rng", advice=_DRAW_FROM_RNG)
+            _require_function("apply", self.apply, "state", "move")
+        else:
+            _require_function("neighbour", self.neighbour, "state", "rng", advice=_DRAW_FROM_RNG)
+        if self.minimum is not None:
+            require_number("minimum", self.minimum)
+        pictures = [each for each in (self.grid, self.points, self.path) if each is not None]
+        if len(pictures) > 1 or not all(map(callable, pictures)):
+            raise InputError("Give only one of grid, points and path, as a function of the state.")
 
     def __call__(self, state: Any) -> float:
-        return _energy_of(self.energy, state)
+        return energy_of(self.energy, state)
+
+    def __repr__(self) -> str:
+        moves = "moves on a copy" if self.neighbour else "moves that report their change"
+        return f"<Custom problem: {name_of(self.energy)}, with {moves}>"
+
+    @property
+    def may_be_slow(self) -> bool:
+        return self.neighbour is not None
+
+    def freedom(self) -> int:
+        return self._size
+
+    @cached_property
+    def _size(self) -> int:
+        """Of a state or its picture, whichever is larger."""
+        if self.start is None:
+            return _GUESSED_SIZE
+        state = self.start(random.Random(0)) if callable(self.start) else self.start
+        draw = self.grid or self.points or self.path
+        return max(1, _count_values(state), _count_values(draw(self.copy(state))) if draw else 0)
 
     @property
     def state_bytes(self) -> int:
@@ -70,79 +110,45 @@ class Custom(Problem):
 
     def walker(self, proposal: Any, start: Any) -> Walker:
         if proposal is not None:
-            raise InputError("Leave proposal out: this problem's neighbour function is its own.")
-        if start is None and self.start is None:
+            raise InputError("Leave proposal out: this problem has its own moves.")
+        start = self.start if start is None else start
+        if start is None:
             raise InputError("Give a start: a state, or a function of rng that draws one.")
-        return _StateWalker(self, self.start if start is None else start)
+        if self.neighbour is not None:
+            return CopyingWalker(self, start, self.neighbour)
+        assert self.propose is not None and self.apply is not None
+        moves = Moves(self.propose, self.apply)
+        walker = InPlaceWalker(self, start, moves)
+        if moves not in self._checked:
+            check_first_moves(walker)
+            self._checked.add(moves)
+        return walker
 
 
-class _StateWalker:
-    """States are never changed once made, so keeping one is keeping a reference."""
-
-    def __init__(self, problem: Custom, start: Any) -> None:
-        self.problem, self.start = problem, start
-        self.rng = random.Random(0)
-        self.held = np.empty(2, object)  # an array, so that a checkpoint can restore it in place
-        self.move = np.empty(0, np.int64)
-
-    def restart(self, seed: int) -> float:
-        self.rng.seed(4 * seed + FOR_START)
-        drawn = callable(self.start)
-        for _ in range(MAX_START_ATTEMPTS if drawn else 1):
-            self.held[_CURRENT] = self.problem.copy(self.start(self.rng) if drawn else self.start)
-            energy = _energy_of(self.problem.energy, self.held[_CURRENT])
-            if math.isfinite(energy):
-                break
-        self.keep_best()
-        self.rng.seed(4 * seed + FOR_STEPS)
-        return energy
-
-    def propose(self, reach: float) -> float:
-        if reach != ANYWHERE:
-            own_copy = self.problem.copy(self.held[_CURRENT])
-            returned = self.problem.neighbour(own_copy, self.rng)
-            self.trial = own_copy if returned is None else returned
-        elif callable(self.problem.start):
-            self.trial = self.problem.copy(self.problem.start(self.rng))
-        else:
-            raise InputError("Restarts need a start that is a function of rng, to draw new states.")
-        return _energy_of(self.problem.energy, self.trial)
-
-    def draw_threshold(self) -> float:
-        return self.rng.random()
-
-    def new_rows(self, count: int) -> np.ndarray:
-        return np.empty(count, object)
-
-    def log_hastings(self, reach: float) -> float:
-        return 0.0
-
-    def accept(self) -> None:
-        self.held[_CURRENT] = self.trial
-
-    def keep_best(self) -> None:
-        self.held[_BEST] = self.held[_CURRENT]
-
-    def write_proposed(self, rows: np.ndarray, row: int) -> None:
-        rows[row] = self.trial
-
-    def write_current(self, rows: np.ndarray, row: int) -> None:
-        rows[row] = self.held[_CURRENT]
-
-    def write_best(self, rows: np.ndarray, row: int) -> None:
-        rows[row] = self.held[_BEST]
-
-    def new_slots(self, count: int) -> np.ndarray:
-        return self.new_rows(count)
-
-    def load(self, slots: np.ndarray, slot: int) -> None:
-        self.held[_CURRENT] = slots[slot]
-
-    def memory(self) -> tuple[np.ndarray, random.Random]:
-        return self.held, self.rng
+def _count_values(state: Any, depth: int = 3) -> int:
+    parts = getattr(state, "__dict__", state)
+    parts = list(parts.values()) if isinstance(parts, Mapping) else parts
+    if depth and isinstance(parts, list | tuple | set):
+        return sum(_count_values(part, depth - 1) for part in parts)
+    return state.size if isinstance(state, np.ndarray) else 1
 
 
-@dataclass(frozen=True, eq=False)
+def _require_function(name: str, function: Any, *arguments: str, advice: str = "") -> None:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        raise InputError(
+            f"{name} must be a function of ({', '.join(arguments)}).{advice}"
+        ) from None
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    """What to call a user's function in a title."""
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else "your function"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Function(BoxProblem):
     """A Python function of a NumPy array, in a box."""
 
@@ -152,7 +158,10 @@ class Function(BoxProblem):
     runs_python = True
 
     def __call__(self, x: Any) -> float:
-        return _energy_of(self.function, self.point(x, "The point"))
+        return energy_of(self.function, self.point(x, "The point"))
+
+    def __repr__(self) -> str:
+        return f"<Python function in a {self.dim}-D box: {name_of(self.function)}>"
 
     def walker(self, proposal: Any, start: Any) -> Walker:
         """The walker of a formula, so it takes the same path, asking Python for each energy."""
@@ -160,7 +169,7 @@ class Function(BoxProblem):
         function, trial = self.function, walker.trial
 
         def trial_energy() -> float:
-            return _energy_of(function, trial.copy())
+            return energy_of(function, trial.copy())
 
         # Compiled code holds only its address, so tie its life to one of the walker's arrays.
         weakref.finalize(walker.move, id, trial_energy)

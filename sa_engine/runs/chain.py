@@ -23,7 +23,8 @@ from sa_engine.core.walker import ANYWHERE, Walker
 from sa_engine.landscapes.proposals import Proposal
 from sa_engine.methods.tempering import Ladder, new_ladder
 from sa_engine.methods.timetable import Epochs, Timetable
-from sa_engine.runs.loop import Plan, compiled_run_epochs, compiled_start_run, run_epochs, start_run
+from sa_engine.runs.callbacks import run_python_epochs
+from sa_engine.runs.loop import Plan, compiled_run_epochs, compiled_start_run, start_run
 from sa_engine.runs.recorder import Recorder, new_recorder
 
 NEVER = 2**62  # a step that no run reaches
@@ -139,7 +140,7 @@ class Chain:
     def __init__(self, setup: Setup, seed: int, halt: np.ndarray | None = None) -> None:
         self.setup = setup
         compiled = setup.problem.compiled
-        self._run_epochs = compiled_run_epochs if compiled else run_epochs
+        self._run_epochs = compiled_run_epochs if compiled else run_python_epochs
         self.state = new_state(compiled)
         self._begin(setup, seed)
         if setup.start is None and not math.isfinite(self.state.energy):

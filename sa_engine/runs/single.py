@@ -17,7 +17,7 @@ from sa_engine.custom.problems import ProblemLike, as_problem
 from sa_engine.methods.schedule import Schedule
 from sa_engine.methods.timetable import Timetable, count_text
 from sa_engine.runs.chain import Chain, Setup
-from sa_engine.runs.recorder import POINT_FIELDS
+from sa_engine.runs.recorder import POINT_FIELDS, Recorder
 from sa_engine.runs.trace import ReplayedRows, Step, Trace
 
 MAX_ROWS = 100_000_000
@@ -116,16 +116,17 @@ def run(
     # Counting back from the end keeps the last planned step among those recorded.
     wanted = range((int(total) - 1) % every + 1, int(total) + 1, every)
     point_bytes = len(POINT_FIELDS) * len(wanted) * chain.walker.new_rows(1).nbytes
-    too_many = point_bytes > _MAX_POINT_BYTES and not setup.problem.runs_python
-    replayed = POINT_FIELDS if too_many else ()
-    recorder = chain.record(wanted, points=() if replayed else POINT_FIELDS)
+    keeps_all = setup.problem.may_be_slow
+    too_dear = point_bytes > _MAX_POINT_BYTES or setup.problem.runs_python  # it would copy them
+    replayed = POINT_FIELDS if too_dear and not keeps_all else ()
+    recorder = chain.record(wanted, points=() if replayed else POINT_FIELDS, states=keeps_all)
     _finish(chain, int(total), progress)
 
     rows = chain.state.row
     steps = recorder.marks[:rows]
     columns = {name: getattr(recorder, name)[:rows] for name in Step._fields}
     for name in replayed:
-        columns[name] = ReplayedRows(steps, partial(_replay, setup, seed, name))
+        columns[name] = ReplayedRows(steps, partial(_replay, setup, seed, recorder, name))
     return Trace(
         step=steps,
         **columns,
@@ -133,6 +134,8 @@ def run(
         start=chain.start,
         start_energy=chain.start_energy,
         result=chain.result(),
+        setup=setup,
+        rows=recorder if keeps_all else None,
     )
 
 
@@ -154,8 +157,13 @@ def _finish(chain: Chain, total: int, progress: bool) -> None:
             bar.close()
 
 
-def _replay(setup: Setup, seed: int, name: str, steps: np.ndarray) -> np.ndarray:
-    chain = Chain(setup, seed)
+def _replay(setup: Setup, seed: int, first: Recorder, name: str, steps: np.ndarray) -> np.ndarray:
+    chain, rows = Chain(setup, seed), np.searchsorted(first.marks[:-1], steps)
     recorder = chain.record(steps, points=(name,))
     chain.advance(steps.max(initial=0))
+    if not np.array_equal(recorder.energy, first.energy[rows]):
+        raise InputError(
+            "These states come from running the steps again, and the run did not repeat. Draw "
+            "every random number from rng. trace.result still has the best and last states."
+        )
     return getattr(recorder, name)

@@ -1,14 +1,16 @@
 """A run's steps, one at a time or as arrays."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from sa_engine.core.errors import InputError
+from sa_engine.core.pickling import SOURCE, PickledWithoutSource
 from sa_engine.core.state import StopReason
-from sa_engine.runs.chain import Result
+from sa_engine.runs.chain import Result, Setup
+from sa_engine.runs.recorder import Recorder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,12 +57,20 @@ class ReplayedRows:
         steps, places = np.unique(wanted, return_inverse=True)
         return self._replay(steps)[(places.reshape(np.shape(wanted))[()], *columns)]
 
+    def __iter__(self) -> Iterator[Any]:
+        block = max(1000, len(self) // 16)  # each block runs from the start, so there are few
+        for first in range(0, len(self), block):
+            yield from self[first : first + block]
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} states, which indexing works out again>"
+
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         return np.asarray(self[:], dtype)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trace:
+class Trace(PickledWithoutSource):
     """The fields of `Step` as arrays with a row per recorded step, and how the run ended."""
 
     step: np.ndarray  # counted from 1
@@ -79,6 +89,9 @@ class Trace:
     start: Any
     start_energy: float
     result: Result
+    setup: Setup | None = field(default=None, metadata=SOURCE)
+    # With the run's counters, where running it again to get them might be expensive.
+    rows: Recorder | None = field(default=None, metadata=SOURCE)
 
     @property
     def stop_reason(self) -> StopReason:
