@@ -67,6 +67,13 @@ def copy_into(target: np.ndarray, source: np.ndarray) -> None:
         target[place] = source[place]
 
 
+def aligned_zeros(rows: int, columns: int) -> np.ndarray:
+    """A table that begins on a cache line, so that no vector of it lies across two."""
+    spare = np.zeros(rows * columns + 8)
+    first = -spare.ctypes.data % 64 // 8
+    return spare[first : first + rows * columns].reshape(rows, columns)
+
+
 def inline_methods(*names: str) -> Callable[[Class], Class]:
     """Let kernels call these methods of a NamedTuple."""
 

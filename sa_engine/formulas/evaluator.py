@@ -1,4 +1,4 @@
-"""The one evaluator, for built-in landscapes, typed formulas and plot grids."""
+"""What each instruction does, and a formula at one point. `columns` takes many at once."""
 
 import math
 from typing import NamedTuple
@@ -38,7 +38,7 @@ def calculate(op: int, a: float, b: float, c: float) -> float:
         return -a
     if op == Op.EXP.value:
         return np.exp(a * b)
-    return _calculate_rare(op, a, b, c)
+    return _calculate_rare(unsigned(op), a, b, c)  # one type of op, so one compile
 
 
 @kernel  # kept apart, so that the loop above stays small
@@ -130,20 +130,3 @@ def adopt_trial(program: Program, registers: np.ndarray, span: int) -> None:
     for row in range(program.spans[span, 0], program.spans[span, 1]):
         output = program.code[row, 1]
         registers[output - size] = registers[output]
-
-
-@kernel
-def evaluate_points(
-    program: Program,
-    registers: np.ndarray,
-    points: np.ndarray,
-    values: np.ndarray,
-    halt: np.ndarray,
-) -> None:
-    trial, dim = len(registers) // 2, points.shape[1]
-    for row in range(len(points)):
-        if halt[0]:
-            return
-        for axis in range(dim):
-            registers[trial + axis] = points[row, axis]
-        values[row] = evaluate_trial(program, registers, dim)

@@ -18,28 +18,41 @@ _LARGEST_ANGLE = 1e6
 _SERIES = np.array(
     [[(-1) ** k / math.factorial(2 * k + odd) for k in range(1, 9)] for odd in (1, 0)]
 )
-_SIGNS = np.array([1.0, 1.0, -1.0, -1.0])
 
 
 @inline
-def _shifted_sine(angle: float, quarter_turns: int) -> float:
+def is_moderate(angle: float) -> bool:
+    """Whether `shifted_sine` is accurate there."""
+    return abs(angle) < _LARGEST_ANGLE
+
+
+@inline
+def shifted_sine(angle: float, quarter_turns: int, in_vector: bool) -> float:
+    """sin(angle + quarter_turns pi/2) at a moderate angle. `in_vector` changes only the speed."""
     turns = np.rint(angle * (2 / math.pi))
     r = angle - turns * _HALF_PI[0] - turns * _HALF_PI[1] - turns * _HALF_PI[2]
     quadrant = (int(turns) + quarter_turns) & 3
     odd = quadrant & 1
     r2 = r * r
+    # Looking up a row is quickest for one angle. A vector of angles does better to choose.
+    series = (_series(1, r2) if odd else _series(0, r2)) if in_vector else _series(odd, r2)
+    lead = (1 - (quadrant & 2)) * (odd + (1 - odd) * r)  # ±1 for the cosine, ±r for the sine
+    return lead + lead * r2 * series
+
+
+@inline
+def _series(odd: int, r2: float) -> float:
     r4 = r2 * r2
     low = _SERIES[odd, 0] + _SERIES[odd, 1] * r2 + r4 * (_SERIES[odd, 2] + _SERIES[odd, 3] * r2)
     high = _SERIES[odd, 4] + _SERIES[odd, 5] * r2 + r4 * (_SERIES[odd, 6] + _SERIES[odd, 7] * r2)
-    lead = _SIGNS[quadrant] * (odd + (1 - odd) * r)  # 1 for the cosine, r for the sine
-    return lead + lead * r2 * (low + r4 * r4 * high)
+    return low + r4 * r4 * high
 
 
 @inline
 def sin(angle: float) -> float:
-    return _shifted_sine(angle, 0) if abs(angle) < _LARGEST_ANGLE else np.sin(angle)
+    return shifted_sine(angle, 0, False) if is_moderate(angle) else np.sin(angle)
 
 
 @inline
 def cos(angle: float) -> float:
-    return _shifted_sine(angle, 1) if abs(angle) < _LARGEST_ANGLE else np.cos(angle)
+    return shifted_sine(angle, 1, False) if is_moderate(angle) else np.cos(angle)

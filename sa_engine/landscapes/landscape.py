@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from sa_engine.core.errors import InputError, as_numbers
 from sa_engine.core.halt import checked_halt, require_not_halted
-from sa_engine.formulas.evaluator import Program, evaluate_points
+from sa_engine.formulas.columns import evaluate_points, new_columns
+from sa_engine.formulas.evaluator import Program
 from sa_engine.formulas.expression import Apply, Op
 from sa_engine.formulas.program import compile_program, span_costs
 from sa_engine.formulas.reading import Reading
@@ -65,7 +66,7 @@ class Landscape(BoxProblem):
         if not rows.flags["CARRAY"]:  # another layout would need another compile
             rows = rows.copy()
         values = np.empty(len(rows))
-        evaluate_points(self.program, self.program.initial_registers.copy(), rows, values, halt)
+        evaluate_points(self.program, new_columns(self.program, len(rows)), rows, values, halt)
         require_not_halted(halt)
         return values.reshape(points.shape[:-1])
 
