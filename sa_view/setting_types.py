@@ -34,6 +34,8 @@ class Setting:
     shared: bool = False
     # It also belongs to the values of these, as a margin belongs to its unit.
     belongs_to: tuple[str, ...] = ()
+    # From what was entered and the other settings, the value that is used. The entry is kept.
+    in_use: Callable[[Any, Any], Any] | None = None
 
     fits_in_link: ClassVar[bool] = True
 
@@ -67,6 +69,7 @@ class Number(Setting):
     high: float = math.inf
     whole: bool = False
     optional: bool = False
+    if_empty: str = "none"  # what its box says then
     # A slider's stops. Any value in range can still be typed.
     stops: Callable[[Any], tuple[float, ...]] | None = None
 
@@ -145,6 +148,42 @@ class Formula(Text):
 
     def format(self, value: str) -> str:
         return value.replace(" ", self.SPACE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pick(Text):
+    """One of some names that other settings decide, such as the headings of an uploaded table."""
+
+    among: Callable[[Any], Sequence[str]] = lambda settings: ()
+
+
+class Range(NamedTuple):
+    name: str
+    low: float
+    high: float
+
+
+class Ranges(Setting):
+    """A `Range` for each of several names. In a link they read a:0:5,b:-1:1."""
+
+    MOST = 100
+
+    def parse(self, text: str) -> tuple[Range, ...]:
+        parts = [part.split(":") for part in text.split(",") if part.strip()]
+        if len(parts) > self.MOST or any(len(part) != 3 for part in parts):
+            raise InputError(f"{self.label} must be names with their ends, as in a:0:5,b:-1:1.")
+        return tuple(
+            Range(name.strip(), self.end(name, low), self.end(name, high))
+            for name, low, high in parts
+        )
+
+    def end(self, name: str, text: str) -> float:
+        label = f"Each end of the range of {name[:30]}"
+        return require_number(label, _read_number(label, text))
+
+    def format(self, value: tuple[Range, ...]) -> str | None:
+        parts = (f"{name}:{number_text(low)}:{number_text(high)}" for name, low, high in value)
+        return ",".join(parts) or None
 
 
 class Column(NamedTuple):

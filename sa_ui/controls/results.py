@@ -1,4 +1,4 @@
-"""The table under a comparison, and the way from a map's cell to its run."""
+"""What goes under the player: a run's report, a comparison's table, and a map's cells."""
 
 import numpy as np
 import streamlit as st
@@ -7,9 +7,11 @@ from sa_engine.core.percent import percent
 from sa_ui.controls.widgets import folded
 from sa_ui.frame import page_file
 from sa_ui.state import session
+from sa_ui.text import as_text
 from sa_view.exports.tables import table_csv
 from sa_view.scenes.view import View
 from sa_view.settings.comparing import VARIED
+from sa_view.settings.values import Settings
 
 
 def _open_cell(view: View, *place: float) -> None:
@@ -44,3 +46,19 @@ def show_results(view: View) -> None:
         if row.button("Watch its typical run"):
             _open_cell(view, *cells[labels.index(chosen)])
     folded("Table", lambda: st.dataframe(view.table, hide_index=True))
+
+
+def show_report(view: View, settings: Settings) -> None:
+    """A single run's answer, with its downloads."""
+    report, recording = view.report, view.recording
+    assert report is not None and recording is not None
+    problem, result, box = recording.setup.problem, recording.result, st.container(key="report")
+    row = box.container(horizontal=True, vertical_alignment="center")
+    row.subheader(as_text(report.title), anchor=False)
+    for label, file_name, make in settings.kind.downloads(problem, result):
+        row.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
+    headings = list(report.table[0])
+    lines = [map(as_text, headings), ["---"] * len(headings)]
+    lines += [map(as_text, line.values()) for line in report.table]
+    table = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    box.markdown("\n\n".join([table, *map(as_text, report.paragraphs)]))

@@ -22,6 +22,9 @@ from sa_view.setting_types import (
     Flag,
     Number,
     Numbers,
+    Pick,
+    Range,
+    Ranges,
     Table,
     Text,
     Upload,
@@ -98,6 +101,12 @@ def control(*ids: str, place: Any = st, explained: bool = False) -> None:
                                 filter_mode=None, **bound(id, value, _report(id)))  # fmt: skip
             case Flag():
                 place.toggle(label, value, help=help, **bound(id, value, _report(id)))
+            case Pick():
+                names = list(setting.among(settings)) or [value]
+                place.selectbox(label, names, names.index(value), help=help, filter_mode=None,
+                                **bound(id, value, _report(id)))  # fmt: skip
+            case Ranges():
+                _range_boxes(setting, place)
             case Text():
                 # It takes several pasted lines. Enter still applies it: see sa_ui/static/.
                 box = place.container(key=f"formula-{id}")
@@ -117,7 +126,7 @@ def _number_box(setting: Number, place: Any, report: Callable[[str], None], **op
     text = setting.format(session.current().settings[setting.id]) or ""
     shown = bound(f"{setting.id}.typed", text, report)
     place.text_input(
-        setting.label, text, placeholder="none", autocomplete="off", **shown, **options
+        setting.label, text, placeholder=setting.if_empty, autocomplete="off", **shown, **options
     )
 
 
@@ -159,6 +168,32 @@ def numbers_box(id: str, place: Any = st) -> None:
     help = f"{setting.help} Write several numbers like this: -1, 2.5"
     place.text_input(setting.label, text, help=help, placeholder="random", autocomplete="off",
                      **bound(id, text, typed(parse)))  # fmt: skip
+
+
+def _range_boxes(setting: Ranges, place: Any) -> None:
+    """A row for each name. Editing one leaves the rest, and those out of use, as they were."""
+
+    def box(row: Any, shown: Range, end: str, label: str) -> None:
+        def parse(text: str) -> dict[str, Any]:
+            settings = session.current().settings
+            now = next((old for old in settings[setting.id] if old.name == shown.name), shown)
+            kept = [old for old in settings.entered.get(setting.id, ()) if old.name != shown.name]
+            if text.strip():  # an emptied box goes back to its suggestion
+                kept.append(now._replace(**{end: setting.end(shown.name, text)}))
+            return {setting.id: tuple(kept[-setting.MOST :])}
+
+        text, key = number_text(getattr(shown, end)), f"{setting.id}.{shown.name}.{end}"
+        row.text_input(label, text, label_visibility="collapsed", autocomplete="off",
+                       **bound(key, text, typed(parse)))  # fmt: skip
+
+    rows = place.container(key="ranges", gap="xxsmall")
+    rows.markdown(setting.label, help=setting.help)
+    for shown in session.current().settings[setting.id]:
+        row = rows.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
+        row.text(shown.name, width=52)
+        box(row, shown, "low", f"{shown.name} from")
+        row.text("to")
+        box(row, shown, "high", f"{shown.name} to")
 
 
 def _file_boxes(setting: File, place: Any) -> None:

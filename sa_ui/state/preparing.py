@@ -13,6 +13,7 @@ from sa_view.scenes.catalogue import view_key, work_for
 from sa_view.scenes.sampling.sampler import shows_density
 from sa_view.scenes.stand_in import stand_in_for
 from sa_view.scenes.view import HEAVY, PackedView
+from sa_view.setting_types import Formula
 from sa_view.settings.values import Settings
 from sa_view.tasks import PricedTask
 
@@ -35,13 +36,21 @@ def view_to_show(messages: Any) -> tuple[PackedView | None, Settings]:
         elif last_good is not None:  # still at work
             packed, settings = shared.recall(view_key(page, last_good)), last_good
     except InputError as error:
-        typed = settings.density if shows_density(page, settings) else settings.formula
+        typed = _typed_formula(page, settings)
         settings, difference = _stand_in(page, settings, last_good)
         messages.error(as_text(f"{error} {difference}"), icon=":material/error:")
         if error.position is not None and typed.strip():
             messages.code(pointing_at(typed, error.position), language=None)
         packed = finished_view(page, settings)
     return packed, settings
+
+
+def _typed_formula(page: str, settings: Settings) -> str:
+    """The text that an error's position counts in."""
+    if shows_density(page, settings):
+        return settings.density
+    formulas = (s.id for s in settings.kind.problem_settings if isinstance(s, Formula))
+    return next((settings[id] for id in formulas), "")
 
 
 def finished_view(page: str, settings: Settings) -> PackedView:

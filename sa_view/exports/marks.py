@@ -20,7 +20,7 @@ _HALO = [withStroke(linewidth=2, foreground="white")]
 
 def only_for_stepping(mark: parts.Mark) -> bool:
     """Whether a mark explains one proposal, which a picture does not stop for."""
-    if isinstance(mark, parts.Segments):
+    if isinstance(mark, parts.Segments | parts.Curve):
         return mark.proposal
     return isinstance(mark, parts.Reach | parts.Edges | parts.Attempts)
 
@@ -112,6 +112,12 @@ class MovingMarks:
                 return lines(
                     self._lines(2, mark.dash),
                     lambda row: [np.column_stack([x, frames[mark.heights][row].repeat(each)])],
+                )
+            case parts.Curve():
+                levels, up = frames[mark.heights], self.chart.y
+                return lines(
+                    self._lines(mark.width, mark.dash),
+                    lambda row: [np.column_stack([mark.x, mark.values(levels[row], up)])],
                 )
             case parts.Route():
                 places, orders = np.column_stack([mark.x, mark.y]), frames[mark.order]

@@ -9,7 +9,7 @@ import numpy as np
 from sa_engine.core.problem import Problem
 from sa_engine.runs.recording import Frames, Recording
 from sa_view.kinds.columns import with_start
-from sa_view.player.scene import Chart, Columns, Decision, Mark, Readout
+from sa_view.player.scene import Chart, Columns, Decision, Mark, Readout, Scene
 from sa_view.setting_types import Values
 
 P = TypeVar("P", bound=Problem)
@@ -20,6 +20,15 @@ class States(NamedTuple):
 
     x: np.ndarray
     energy: np.ndarray
+
+
+class Report(NamedTuple):
+    """A run's answer in full, for under the player. All its words are plain text."""
+
+    title: str
+    table: list[dict[str, str]]
+    paragraphs: tuple[str, ...] = ()
+    charts: Scene | None = None  # still ones
 
 
 class Picture(ABC, Generic[P]):
@@ -69,6 +78,10 @@ class Picture(ABC, Generic[P]):
     def benchmarks(self, halt: np.ndarray) -> dict[str, float]:
         """Energies to beat, by name."""
         return {}
+
+    def report(self, recording: Recording, halt: np.ndarray) -> Report | None:
+        """For an answer that needs more room than the end of the run gives it."""
+        return None
 
 
 def states_from_start(

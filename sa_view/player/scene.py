@@ -5,7 +5,7 @@ Colours are roles from palette.py, unless `heat` colours an item by temperature.
 """
 
 from dataclasses import KW_ONLY, dataclass, field
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -164,6 +164,35 @@ class Profile(Item):
 
 
 @dataclass(frozen=True)
+class Curve(Item):
+    """A line through a height at each fixed x. Make its column with `Curve.levels`."""
+
+    x: np.ndarray
+    heights: str
+    width: float = 2.5
+    dash: str = "solid"
+    echoes: int = 0  # how many of its earlier shapes linger, fading
+    proposal: bool = False  # it shows the proposed move, so only while stepping
+
+    LEVELS: ClassVar[int] = 2048  # to the chart's height, and as many again below and above it
+    UNDEFINED: ClassVar[int] = 65535
+
+    @classmethod
+    def levels(cls, values: np.ndarray, axis: "Axis") -> np.ndarray:
+        """Heights as whole numbers. They are small to send, and a settled curve repeats itself."""
+        with np.errstate(over="ignore"):
+            shares = np.clip((values - axis.low) / (axis.high - axis.low), -1, 2)
+        levels = np.rint((shares + 1) * cls.LEVELS)
+        return np.where(np.isnan(values), cls.UNDEFINED, levels).astype(np.uint16)
+
+    @classmethod
+    def values(cls, levels: np.ndarray, axis: "Axis") -> np.ndarray:
+        """The way back."""
+        shares = np.where(levels == cls.UNDEFINED, np.nan, levels / cls.LEVELS - 1)
+        return axis.low + shares * (axis.high - axis.low)
+
+
+@dataclass(frozen=True)
 class Glow(Item):
     """A square image over the whole chart, from opacities of 0 to 255 with x varying slowest."""
 
@@ -243,8 +272,8 @@ class Spread(Item):
 
 
 Mark = (
-    Dot | Trail | Attempts | Reach | Cloud | Pile | Profile | Glow | Route | Edges
-    | Cells | Segments | Names | Rule | Spread
+    Dot | Trail | Attempts | Reach | Cloud | Pile | Profile | Curve | Glow | Route
+    | Edges | Cells | Segments | Names | Rule | Spread
 )  # fmt: skip
 
 

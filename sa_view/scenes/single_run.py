@@ -41,7 +41,7 @@ def single_run_view(
     recording: Recording, picture: Picture, settings: Settings, halt: np.ndarray
 ) -> View:
     kind, problem, result = settings.kind, picture.problem, recording.result
-    benchmarks = picture.benchmarks(halt)
+    benchmarks, report = picture.benchmarks(halt), picture.report(recording, halt)
     span = np.array([0, recording.frames.time[-1]])
     lines = [
         Line(span, np.full(2, energy), 1.5, dash, colour=colour, name=name)
@@ -100,6 +100,8 @@ def single_run_view(
         kind.equation(problem),
         run_facts(settings, recording.setup, result.steps),
         kind.notes(problem, settings) + schedule_warnings(settings, recording.setup),
+        more=report.charts if report else None,
+        report=report,
         recording=recording,
         columns=partial(_columns, picture),
     )

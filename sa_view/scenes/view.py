@@ -10,6 +10,7 @@ import numpy as np
 from sa_engine.experiments.experiment import Experiment
 from sa_engine.runs.recording import Frames, Recording
 from sa_view.cache import size_of
+from sa_view.kinds.picture import Report as RunReport
 from sa_view.player.packing import pack_scene
 from sa_view.player.scene import Columns, Scene
 from sa_view.tasks import PricedTask, Report
@@ -60,6 +61,7 @@ class View:
     # For a single run: its steps can be inspected, exported and reproduced.
     recording: Recording | None = None
     columns: Callable[[Recording, Frames], Columns] | None = None
+    report: RunReport | None = None
     cells: Cells | None = None
 
 

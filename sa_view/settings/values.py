@@ -29,9 +29,11 @@ class Settings:
         self._methods: dict[str, Settings] = {}
 
     def __getitem__(self, id: str) -> Any:
+        setting = SETTINGS[id]
+        if setting.in_use is not None:
+            return setting.in_use(self.entered.get(id, setting.default), self)
         if id in self.entered:
             return self.entered[id]
-        setting = SETTINGS[id]
         if setting.suggest is not None:
             return setting.suggest(self)
         if setting.shared or id in ids(self.kind.problem_settings):
@@ -61,7 +63,8 @@ class Settings:
         return any(file.applies(self) and self[file.id] for file in files)
 
     def could_be_suggested(self, id: str) -> bool:
-        return not SETTINGS[id].shared or SETTINGS[id].suggest is not None
+        setting = SETTINGS[id]
+        return not setting.shared or (setting.suggest or setting.in_use) is not None
 
     @cached_property
     def _measured(self) -> Mapping[str, Any] | None:

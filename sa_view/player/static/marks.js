@@ -129,6 +129,35 @@ function Profile(pen, mark, now) {
   if (!mark.bars) stroke(pen, colourOf(pen, mark, now), 2, mark.dash);
 }
 
+const [CURVE_LEVELS, UNDEFINED_LEVEL] = [2048, 65535]; // as in scene.py
+
+/** @type {Painter} */
+function Curve(pen, mark, now) {
+  if (mark.proposal && !(now.stepping && now.followsOn)) return;
+  const { context, left, top, width, height } = pen;
+  const shapes = [mark.proposal ? now.table[mark.heights][now.row] : now.value(mark.heights)];
+  const earlier = now.stepping || now.atEnd ? [] : now.frames[mark.heights];
+  const oldest = Math.max(now.frameRow - earlier.length / 50, 0);
+  for (let row = now.frameRow; earlier.length && row > oldest; row--)
+    if (shapes.length <= mark.echoes && earlier[row] !== earlier[row - 1])
+      shapes.push(earlier[row - 1]);
+  context.beginPath();
+  context.rect(left, top, width, height);
+  context.clip();
+  for (let age = shapes.length - 1; age >= 0; age--) {
+    const levels = shapes[age];
+    context.beginPath();
+    for (let i = 0; i < levels.length; i++) {
+      if (levels[i] === UNDEFINED_LEVEL) continue;
+      const joins = levels[i - 1] !== UNDEFINED_LEVEL;
+      const y = top + height * (2 - levels[i] / CURVE_LEVELS);
+      context[joins ? "lineTo" : "moveTo"](pen.x(mark.x[i]), y);
+    }
+    context.globalAlpha = age ? 0.35 * (1 - age / (mark.echoes + 1)) : 1;
+    stroke(pen, colourOf(pen, mark, now), age ? 1 : mark.width, mark.dash);
+  }
+}
+
 /**
  * Stretches a small image over the whole chart.
  * @param {Pen} pen
@@ -271,7 +300,8 @@ function Names(pen, mark) {
 /** @type {Record<string, Painter>} */
 // prettier-ignore
 export const MARK_PAINTERS = {
-  Dot, Trail, Attempts, Reach, Cloud, Pile, Profile, Glow, Cells, Route, Edges, Segments, Names, Rule, Spread,
+  Dot, Trail, Attempts, Reach, Cloud, Pile, Profile, Curve, Glow, Cells, Route, Edges, Segments,
+  Names, Rule, Spread,
 };
 
 /**
