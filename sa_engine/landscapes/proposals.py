@@ -1,6 +1,6 @@
 """How a point picks its neighbour.
 
-A new proposal is a shape number, a class, an entry in `PROPOSALS` and a branch of `_jump`.
+A new proposal is a shape number, a class, an entry in `PROPOSALS` and a branch of `draw_jump`.
 """
 
 from dataclasses import KW_ONLY, dataclass
@@ -13,7 +13,7 @@ from sa_engine.core.errors import InputError, require_number
 from sa_engine.core.randomness import below, normal, uniform
 from sa_engine.core.walker import ANYWHERE
 
-_GAUSSIAN, _UNIFORM, _CAUCHY, _FIXED_STEP = range(4)
+GAUSSIAN, UNIFORM, CAUCHY, FIXED_STEP = range(4)
 SCALINGS = ("fixed", "temperature", "adaptive")
 
 LOW, HIGH, WIDTH = range(3)  # the columns of `axes`, which has a row per coordinate
@@ -52,19 +52,19 @@ class Proposal:
 class Gaussian(Proposal):
     """`width` is the standard deviation."""
 
-    shape = _GAUSSIAN
+    shape = GAUSSIAN
 
 
 class Uniform(Proposal):
     """`width` is the half-width."""
 
-    shape = _UNIFORM
+    shape = UNIFORM
 
 
 class Cauchy(Proposal):
     """`width` is the scale: half the jumps are shorter, and a few are far longer."""
 
-    shape = _CAUCHY
+    shape = CAUCHY
 
 
 PROPOSALS: dict[str, type[Proposal]] = {"gaussian": Gaussian, "uniform": Uniform, "cauchy": Cauchy}
@@ -88,19 +88,20 @@ class Lopsided(Gaussian):
 class FixedStep(Proposal):
     """Breaks irreducibility on purpose: every jump is exactly `width`, left or right."""
 
-    shape = _FIXED_STEP
+    shape = FIXED_STEP
 
 
 @inline
-def _jump(stream: np.ndarray, shape: int) -> float:
-    if shape == _GAUSSIAN:
+def draw_jump(stream: np.ndarray, shape: int) -> float:
+    """A jump along one axis, in step widths."""
+    if shape == GAUSSIAN:
         return normal(stream)
     centred = 2 * uniform(stream) - 1
-    if shape == _UNIFORM:
+    if shape == UNIFORM:
         return centred
-    if shape == _CAUCHY:
+    if shape == CAUCHY:
         return np.tan(np.pi / 2 * centred)
-    if shape == _FIXED_STEP:
+    if shape == FIXED_STEP:
         return 1.0 if centred >= 0 else -1.0
     return np.nan
 
@@ -132,17 +133,24 @@ def pick_neighbour(
             copy_into(trial, x)
         axis = unsigned(below(stream, len(x)))
         move[0] = axis
-        return _shift(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
+        return _shift(x, trial, axes, axis, reach * (draw_jump(stream, shape) + drift))
     move[0], inside = dim, True
     for axis in range(dim):
-        inside &= _shift(x, trial, axes, axis, reach * (_jump(stream, shape) + drift))
+        inside &= _shift(x, trial, axes, axis, reach * (draw_jump(stream, shape) + drift))
     return inside
 
 
 @inline
 def _shift(x: np.ndarray, trial: np.ndarray, axes: np.ndarray, axis: int, widths: float) -> bool:
-    coordinate = trial[axis] = x[axis] + axes[axis, WIDTH] * widths
-    return axes[axis, LOW] <= coordinate <= axes[axis, HIGH]
+    trial[axis], inside = shifted(x[axis], axes, axis, widths)
+    return inside
+
+
+@inline
+def shifted(coordinate: float, axes: np.ndarray, axis: int, widths: float) -> tuple[float, bool]:
+    """A coordinate moved by that many step widths, and whether it is still inside the box."""
+    moved = coordinate + axes[axis, WIDTH] * widths
+    return moved, (axes[axis, LOW] <= moved) & (moved <= axes[axis, HIGH])
 
 
 @inline
@@ -151,4 +159,9 @@ def pick_anywhere(
 ) -> None:
     move[0] = len(trial)
     for axis in range(len(trial)):
-        trial[axis] = axes[axis, LOW] + uniform(stream) * (axes[axis, HIGH] - axes[axis, LOW])
+        trial[axis] = draw_coordinate(stream, axes, axis)
+
+
+@inline
+def draw_coordinate(stream: np.ndarray, axes: np.ndarray, axis: int) -> float:
+    return axes[axis, LOW] + uniform(stream) * (axes[axis, HIGH] - axes[axis, LOW])

@@ -45,7 +45,7 @@ def run_epochs(
                 state.stop = TARGET
                 return
         if state.step == plan.ends[index]:
-            _finish_epoch(plan, state)
+            finish_epoch(plan, state)
             if len(ladder.energies) and state.stop == RUNNING:
                 ladder.change_rung(walker, state)
         if plan.halt[0] and state.stop == RUNNING:
@@ -53,7 +53,7 @@ def run_epochs(
 
 
 @inline
-def _finish_epoch(plan: Plan, state: State) -> None:
+def finish_epoch(plan: Plan, state: State) -> None:
     if state.step <= plan.adapt_until:
         rate = (state.accepted - state.accepted_before) / (state.step - state.step_before)
         wider = math.exp(1.5 * (rate - plan.wanted_acceptance))
@@ -88,16 +88,17 @@ def run_batch(
     seeds: np.ndarray,
     first_run: int,
     last_run: int,
+    until: int,
     ends: tuple[np.ndarray, np.ndarray, np.ndarray],
 ) -> None:
-    """Whole runs, one after another, without going back to Python between them."""
+    """Runs of up to `until` steps, one after another, with no return to Python between them."""
     states, x, best_x = ends
     for run in range(first_run, last_run):
         compiled_start_run(walker, ladder, state, seeds[run])
         state.row = run * (len(recorder.marks) - 1)
         if plan.halt[0] or not math.isfinite(state.energy):
             state.stop = INTERRUPTED
-        compiled_run_epochs(walker, recorder, ladder, plan, state, plan.ends[-1])
+        compiled_run_epochs(walker, recorder, ladder, plan, state, until)
         states[run] = state
         walker.write_current(x, run)
         walker.write_best(best_x, run)

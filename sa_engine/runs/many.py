@@ -23,7 +23,7 @@ from sa_engine.core.state import (
 )
 from sa_engine.custom.problems import ProblemLike
 from sa_engine.methods.timetable import Timetable
-from sa_engine.runs.chain import NO_STEPS, Chain, Setup
+from sa_engine.runs.chain import NEVER, NO_STEPS, Chain, Setup
 from sa_engine.runs.loop import run_batch
 from sa_engine.runs.recorder import new_recorder
 from sa_engine.runs.single import STEP_LIMIT, set_up, too_many_steps
@@ -116,7 +116,7 @@ class Batch:
             walker, ladder = self.setup.new_walker()
             arguments = (walker, self.recorder, ladder, self.plan, new_state(compiled=True))
             ends = (self.states, self.x, self.best_x)
-            run_batch(*arguments, self.seeds, runs.start, runs.stop, ends)
+            run_batch(*arguments, self.seeds, runs.start, runs.stop, NEVER, ends)
             undefined = ~np.isfinite(self.states["energy"][runs.start : runs.stop])
             for run in (runs.start + np.flatnonzero(undefined)).tolist():
                 self._work_singly(run)  # which looks harder for a start
