@@ -10,13 +10,12 @@ import streamlit as st
 from sa_ui.controls import toolbar
 from sa_ui.controls.player import mount
 from sa_ui.controls.widgets import attempt
-from sa_ui.server.turns import my_turn
+from sa_ui.server import scheduler
 from sa_ui.state import session
-from sa_ui.state.preparing import view_to_show
+from sa_ui.state.preparing import finished_view, view_to_show
 from sa_ui.state.waiting import watch_job
 from sa_ui.text import as_text
 from sa_view.kinds.kind import Click
-from sa_view.scenes.catalogue import packed_view_for
 from sa_view.scenes.view import PackedView, View
 from sa_view.settings.links import link_query
 from sa_view.settings.values import Settings
@@ -27,7 +26,7 @@ def click_picture(chart: str, *place: float) -> None:
     settings = session.current().settings
 
     def changes() -> dict[str, Any]:
-        recording = packed_view_for(session.current().page, settings).view.recording
+        recording = finished_view(session.current().page, settings).view.recording
         return settings.kind.click(Click(*place), settings, recording and recording.start)
 
     attempt(changes)
@@ -54,7 +53,7 @@ def show(
 
 
 @st.fragment(key=session.STAGE)
-@my_turn()
+@scheduler.one_at_a_time()
 def _stage(
     on_click: Callable[..., None] | None,
     beside: str,
@@ -107,7 +106,7 @@ def _play(ready: PackedView, settings: Settings, on_click: Callable[..., None] |
         "player",
         ready.scene,
         large=state.settings.present,
-        step=state.linked_step,
+        pause=state.linked_pause,
         source=(state.page, link_query(state.page, settings) if linkable else ""),
         window_at=ready.window_at,
         on_click=on_click,

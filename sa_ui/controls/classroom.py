@@ -1,203 +1,163 @@
 """A viewer's way through a lesson: predict, experiment, explanation, check."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from sa_engine.core.errors import InputError
+from sa_ui import stage
+from sa_ui.controls import toolbar
+from sa_ui.controls.loading import load_button
 from sa_ui.controls.player import mount
 from sa_ui.controls.widgets import bound, button, control
+from sa_ui.server import scheduler
 from sa_ui.state import session
+from sa_ui.state.course import Course
+from sa_ui.state.preparing import finished_view
 from sa_ui.text import as_text
-from sa_view.lessons.library import is_readable
-from sa_view.lessons.reading import Lesson
-from sa_view.scenes.preview import preview_scene
-from sa_view.scenes.view import packed
-from sa_view.settings.catalogue import SETTINGS, page_ids
-from sa_view.settings.entries import Entries
-from sa_view.settings.links import link_parameters
-
-PREDICTING, EXPERIMENTING, CHECKING = range(3)
+from sa_view.lessons.place import CHECKING, EXPERIMENTING, PREDICTING, Place
+from sa_view.lessons.terms import terms_of
+from sa_view.scenes.preview import preview_work
 
 
-@dataclass
-class Place:
-    """Where the viewer is. It is in the link, so a reload or a restart comes back to it."""
-
-    lesson: str
-    stage: int = PREDICTING
-    part: int = 0
-    guess: int | None = None
-    answer: int | None = None
+def _one_line(text: str) -> str:
+    return as_text(" ".join(text.split()))
 
 
-def _place() -> Place:
-    return st.session_state["place"]
+class Classroom:
+    """Draws the lesson that is open. `complaints` are about lesson files."""
 
+    def __init__(self, course: Course, place: Place, complaints: list[str]) -> None:
+        self.course, self.place, self.complaints = course, place, complaints
+        self.lesson = course.lessons[place.lesson]
+        self.presenting = session.current().presenting
 
-def own_files(uploads: dict[str, bytes]) -> dict[str, bytes]:
-    """These, and the good ones from before: the upload box empties when its page is left."""
-    kept = session.current().lesson_files
-    kept.update({name: content for name, content in uploads.items() if is_readable(content)})
-    return kept | uploads
+    def show(self) -> None:
+        at = self.place.stage
+        # From the back of a room, the explanation and its question need the whole screen.
+        is_slide = self.presenting and at == CHECKING
+        share = 0.5 if self.presenting and at != EXPERIMENTING else 0.3
+        page = st.container(key="presented" if self.presenting else "studied")
+        left, right = page.columns([share, 1 - share], gap="medium")
+        with left.container(key="lesson"):
+            self._lesson_picker()
+            words, buttons = st.container(gap="xsmall"), st.container(horizontal=True, gap="xsmall")
+        with words:
+            (self._predict, self._experiment, self._explain)[at]()
+        if at == CHECKING:
+            with right.container(key="closing", gap="xsmall") if is_slide else words:
+                self._check()
+        self._ways_on(buttons)
+        with right:
+            if at == PREDICTING or is_slide:
+                self._without_a_run()
+            else:
+                stage.show()
+                self._terms(buttons)
 
+    def _lesson_picker(self) -> None:
+        lessons, id = self.course.lessons, self.place.lesson
+        titles = {id: f"{number}. {lessons[id].title}" for number, id in enumerate(lessons, 1)}
+        row = st.container(horizontal=True, gap="xsmall", wrap=False, key="lesson-picker")
+        button("All", partial(self.course.go_to, None), row, icon=":material/grid_view:")
+        row.selectbox("Lesson", titles, list(titles).index(id), titles.__getitem__,
+                      label_visibility="collapsed", filter_mode=None,
+                      **bound("lesson-choice", id, self.course.go_to))  # fmt: skip
+        if id in self.course.loaded and not self.presenting:
+            load_button("Load it again", st.container(key="load-again"), type="tertiary")
+        for complaint in self.complaints:
+            st.error(as_text(complaint))
 
-def open_lesson(lessons: dict[str, Lesson]) -> tuple[Lesson, Place]:
-    state = session.current()
-    if link := session.arrive_at("lessons"):
-        _follow_link(lessons, link)
-    elif "place" not in st.session_state or _place().lesson not in lessons:
-        go_to(lessons, next(iter(lessons)))
-    place, lesson = _place(), lessons[_place().lesson]
-    shown = lesson.demonstrations[place.part]
-    state.show(shown.page, shown.settings.problem, st.session_state["lesson-entries"])
-    if state.linked_step is None:
-        state.linked_step = lesson.demonstrations[place.part].step
+    def _ask(self, name: str) -> None:
+        """One of the lesson's questions: "guess" or "answer"."""
+        (text, options), chosen = self.lesson.questions[name], getattr(self.place, name)
+        st.markdown(f"**{_one_line(text)}**")
+        key = f"{name}-{self.lesson.digest}"
+        shown = bound(key, chosen, lambda choice: self.course.move(**{name: choice}))
+        st.radio(f"Your {name}", range(len(options)), chosen, lambda i: _one_line(options[i]),
+                 label_visibility="collapsed", **shown)  # fmt: skip
 
-    def address() -> session.Link:
-        parameters = {name: str(value) for name, value in vars(place).items() if value is not None}
-        settings = link_parameters(state.page, state.settings)
-        parameters |= {id: settings[id] for id in (*lesson.controls, "present") if id in settings}
-        return session.Link("lessons", parameters)
+    def _choose_part(self) -> None:
+        labels = [as_text(shown.label) for shown in self.lesson.demonstrations]
+        if len(labels) > 1:
+            shown = bound(f"part-{self.lesson.digest}", self.place.part, self.course.show_part)
+            st.segmented_control("Experiment", range(len(labels)), required=True,
+                                 format_func=labels.__getitem__, default=self.place.part,
+                                 label_visibility="collapsed", **shown)  # fmt: skip
 
-    state.address = address
-    state.write_link()
-    return lesson, place
+    def _recall_guess(self) -> None:
+        guess = self.place.guess
+        said = "" if guess is None else f" You said: {self.lesson.guesses[guess].rstrip('.')}."
+        st.markdown(f"*{_one_line(self.lesson.predict + said)}*")
 
+    def _predict(self) -> None:
+        st.markdown(as_text(self.lesson.intro))
+        self._ask("guess")
 
-def _follow_link(lessons: dict[str, Lesson], parameters: dict[str, str]) -> None:
-    state, wanted = session.current(), parameters.get("lesson", next(iter(lessons)))
-    go_to(lessons, wanted if wanted in lessons else next(iter(lessons)))
-    if wanted not in lessons:
-        state.notices = [
-            f"There is no lesson {wanted[:60]} here, so this is the first one. "
-            "If it was uploaded, load its file again."
-        ]
-        return
-    place, lesson = _place(), lessons[wanted]
-    counts = {"stage": 3, "part": len(lesson.demonstrations)}
-    counts |= {"guess": len(lesson.guesses), "answer": len(lesson.answers)}
-    notices = []
-    for name, count in counts.items():
-        if parameters.get(name) in list(map(str, range(count))):
-            setattr(place, name, int(parameters[name]))
-        elif name in parameters:
-            notices.append(f"{name} must be from 0 to {count - 1}, so it was left out.")
-    show_part(lesson, place.part)
-    given = {}
-    for id in {*lesson.controls, "present"} & parameters.keys():
-        try:
-            given[id] = SETTINGS[id].parse(parameters[id])
-        except InputError as error:
-            notices.append(f"{error} Using the lesson's own value instead.")
-    state.enter(given)
-    state.notices = notices
-    state.linked_step = session.linked_step()
+    def _experiment(self) -> None:
+        self._choose_part()
+        with st.container(key="recap", gap="xsmall"):
+            if not self.presenting:
+                st.caption(as_text(self.lesson.intro))
+            self._recall_guess()
+        if self.lesson.task:
+            st.info(as_text(self.lesson.task))
+        adjustable = self.course.demonstration(self.place).adjustable
+        control(*(id for id in self.lesson.controls if id in adjustable))
 
+    def _explain(self) -> None:
+        if not self.presenting:
+            self._choose_part()
+        self._recall_guess()
+        st.markdown(as_text(self.lesson.explain))
 
-def go_to(lessons: dict[str, Lesson], id: str) -> None:
-    st.session_state["place"] = Place(id)
-    show_part(lessons[id], 0)
+    def _check(self) -> None:
+        self._ask("answer")
+        if self.place.answer is not None:
+            answer = self.lesson.answers[self.place.answer]
+            (st.success if answer.right else st.warning)(as_text(answer.reply))
+            if answer.right and self._following is None:
+                st.caption("That was the last lesson.")
 
+    @property
+    def _following(self) -> str | None:
+        """The next lesson's id."""
+        ids = list(self.course.lessons)
+        return next(iter(ids[ids.index(self.place.lesson) + 1 :]), None)
 
-def show_part(lesson: Lesson, part: int) -> None:
-    state = session.current()
-    _place().part, shown = part, lesson.demonstrations[part]
-    entries = st.session_state["lesson-entries"] = Entries()
-    entries.follow(shown.page, shown.settings)
-    state.show(shown.page, shown.settings.problem, entries)
-    state.last_good.clear()
-    session.change()
+    def _ways_on(self, row: DeltaGenerator) -> None:
+        def onward(label: str, move: Callable[[], None], disabled: bool = False) -> None:
+            """One button through every stage, so that the keyboard's focus stays on it."""
+            button(label, move, row, key="onward", type="primary", disabled=disabled)
 
+        course, following = self.course, self._following
+        experiment = partial(course.move, stage=EXPERIMENTING)
+        if self.place.stage == PREDICTING:
+            onward("Run the experiment", experiment, disabled=self.place.guess is None)
+        elif self.place.stage == EXPERIMENTING:
+            onward("What happened?", partial(course.move, stage=CHECKING))
+        else:
+            onward("Next lesson" if following else "Finish", partial(course.go_to, following))
+            button("Back to the experiment", experiment, row)
 
-def _paragraphs(text: str) -> None:
-    st.markdown(as_text(text))
+    def _without_a_run(self) -> None:
+        """Before the prediction the problem is drawn bare, so that the answer is not given away."""
+        state = session.current()
+        dialog = None if st.context.is_embedded else toolbar.buttons(can_export=False)
+        for notice in state.notices:
+            st.warning(as_text(notice))
+        if self.place.stage == PREDICTING:
+            shown = self.lesson.demonstrations[0]
+            key = ("preview", self.lesson.digest)
+            job = scheduler.submit(key, lambda: preview_work(shown.page, shown.settings).task())
+            mount("player", scheduler.result(job).scene, large=self.presenting)
+        state.echoes.ask_for_receipt()
+        if dialog is not None:
+            dialog()
 
-
-def _choose(name: str, question: str, options: list[str]) -> None:
-    chosen = getattr(_place(), name)
-    st.markdown(f"**{as_text(' '.join(question.split()))}**")
-    shown = bound(f"{name}-{_place().lesson}", chosen, lambda value: _move(**{name: value}))
-    st.radio(f"Your {name}", range(len(options)), chosen, lambda i: as_text(options[i]),
-             label_visibility="collapsed", **shown)  # fmt: skip
-
-
-def _move(**changes: Any) -> None:
-    session.change()
-    vars(_place()).update(changes)
-
-
-def lesson_text(lessons: dict[str, Lesson], lesson: Lesson, place: Place) -> None:
-    text, buttons = st.container(gap="xsmall"), st.container(horizontal=True)
-    following = list(lessons)[list(lessons).index(place.lesson) + 1 :]
-
-    def onward(label: str, move: Callable[[], None], disabled: bool = False) -> None:
-        """One button through every stage, so that the keyboard's focus stays on it."""
-        button(label, move, buttons, key="onward", type="primary", disabled=disabled)
-
-    if place.stage == PREDICTING:
-        with text:
-            _paragraphs(lesson.intro)
-            _choose("guess", lesson.predict, lesson.guesses)
-        run = partial(_move, stage=EXPERIMENTING)
-        onward("Run the experiment", run, disabled=place.guess is None)
-    elif place.stage == EXPERIMENTING:
-        with text:
-            _experiment(lesson, place)
-        onward("What happened?", partial(_move, stage=CHECKING))
-    else:
-        with text:
-            _explain_and_check(lesson, place, is_last=not following)
-        if following:
-            onward("Next lesson", partial(go_to, lessons, following[0]))
-        button("Back to the experiment", partial(_move, stage=EXPERIMENTING), buttons)
-
-
-def _choose_part(lesson: Lesson, place: Place) -> None:
-    if len(lesson.demonstrations) > 1:
-        shown = bound(f"part-{place.lesson}", place.part, lambda part: show_part(lesson, part))
-        st.segmented_control("Experiment", range(len(lesson.demonstrations)), required=True,
-                             format_func=lambda i: as_text(lesson.demonstrations[i].label),
-                             default=place.part, label_visibility="collapsed", **shown)  # fmt: skip
-
-
-def _recall_guess(lesson: Lesson, place: Place) -> None:
-    said = "" if place.guess is None else f" You said: {lesson.guesses[place.guess]}."
-    st.markdown(f"*{as_text(' '.join(lesson.predict.split()) + said)}*")
-
-
-def _experiment(lesson: Lesson, place: Place) -> None:
-    _choose_part(lesson, place)
-    with st.container(key="recap", gap="xsmall"):
-        st.caption(as_text(lesson.intro))
-        _recall_guess(lesson, place)
-    if lesson.task:
-        st.info(as_text(lesson.task))
-    state = session.current()
-    control(*(id for id in lesson.controls if id in page_ids(state.page, state.settings.problem)))
-
-
-def _explain_and_check(lesson: Lesson, place: Place, is_last: bool) -> None:
-    _choose_part(lesson, place)
-    _recall_guess(lesson, place)
-    _paragraphs(lesson.explain)
-    _choose("answer", lesson.check, [answer.text for answer in lesson.answers])
-    if place.answer is None:
-        return
-    answer = lesson.answers[place.answer]
-    if answer.right:
-        st.success(as_text(f"Right. {answer.because}" + " That was the last lesson." * is_last))
-    else:
-        st.warning(as_text(f"Not quite. {answer.because} Try another answer."))
-
-
-def set_the_scene() -> None:
-    """The problem with nothing running on it, so that the answer is not given away."""
-    state = session.current()
-    for notice in state.notices:
-        st.warning(as_text(notice))
-    mount("player", packed(preview_scene(state.page, state.settings)), large=state.settings.present)
-    state.echoes.ask_for_receipt()
+    def _terms(self, row: DeltaGenerator) -> None:
+        state = session.current()
+        if state.shown and not state.waiting and (terms := terms_of(finished_view(*state.shown))):
+            box = row.popover("Terms", icon=":material/dictionary:", key="terms")
+            box.markdown("\n\n".join(f"**{term.name}.** {as_text(term.meaning)}" for term in terms))

@@ -11,6 +11,7 @@ from sa_ui.state import session
 from sa_view.player.packing import pack_message
 from sa_view.player.scene import Columns
 from sa_view.scenes.view import Packed
+from sa_view.settings.links import Pause
 
 _SUBPAGES = "|".join(name for name in TITLES if name != "playground")  # which is at the root
 
@@ -32,8 +33,7 @@ def mount(
     scene: Packed,
     *,
     large: bool,
-    step: int | None = None,
-    undecided: bool = False,
+    pause: Pause | None = None,
     source: tuple[str, str] = ("", ""),
     window_at: Callable[[int], Columns | None] | None = None,
     on_click: Callable[..., None] | None = None,
@@ -44,7 +44,7 @@ def mount(
     ----------
     key : tells this player from any other on the page.
     large : whether it is being presented.
-    step, undecided : the step to open on, and whether its verdict is still to come.
+    pause : where to open, if it is not to play from the start.
     source : the scene's page and link, for following a slider while it is dragged.
     window_at : gives the exact steps round one that the player asks for.
     on_click : gets the chart's id, the point, and the size of a pixel along each axis.
@@ -65,8 +65,13 @@ def mount(
     wanted = event("window")
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
     page, link = source
-    options = {"key": key, "sceneId": scene.id, "large": large, "step": step}
-    options |= {"undecided": undecided, "suspense": session.current().in_lesson is not None}
+    options = {
+        "key": key,
+        "sceneId": scene.id,
+        "large": large,
+        **(pause._asdict() if pause else {}),
+    }
+    options["suspense"] = session.current().in_lesson is not None
     message = pack_message(
         options | {"clickable": on_click is not None, "source": {"page": page, "link": link}},
         window,

@@ -13,7 +13,7 @@ from sa_ui.state.echoes import Echoes
 from sa_view.setting_types import Number
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.entries import SUGGESTED, Entries
-from sa_view.settings.links import first_settings, link_parameters, read_link, step_in
+from sa_view.settings.links import Pause, first_settings, link_parameters, pause_in, read_link
 from sa_view.settings.values import Settings
 
 STAGE = "stage"  # the fragment that shows the view
@@ -38,7 +38,7 @@ class Session:
     borrowed_for: str = ""  # that page
     presenting: bool = False
     notices: list[str] = field(default_factory=list)
-    linked_step: int | None = None
+    linked_pause: Pause | None = None
     last_good: dict[str, Settings] = field(default_factory=dict)  # that ran, by page
     waiting: Job | None = None  # the unfinished job that will give the picture
     shown: tuple[str, Settings] | None = None  # the page and settings of the picture
@@ -46,7 +46,6 @@ class Session:
     echoes: Echoes = field(default_factory=Echoes)
     # On a change of page, history can get the new page's parameters under the old page's path.
     detours: dict[str, Link] = field(default_factory=dict)  # to the link that was meant
-    lesson_files: dict[str, bytes] = field(default_factory=dict)  # the viewer's own, by name
     link: Link = field(default_factory=lambda: Link("", {}))  # as last written
     address: Callable[[], Link] = lambda: Link("", {})  # the link as it should be
     problem: str = "landscape"  # the kind on show
@@ -97,7 +96,7 @@ def arrive_at(path: str) -> dict[str, str]:
     """Begin a page. Returns the link's parameters, unless the app itself just put them there."""
     session = current()
     if path != session.link.path:
-        session.notices, session.linked_step, session.last_good = [], None, {}
+        session.notices, session.linked_pause, session.last_good = [], None, {}
         while session.widget_keys:  # this page's widgets are new, and must be told their values
             st.session_state.pop(session.widget_keys.pop(), None)
     link = Link(path, st.query_params.to_dict())
@@ -112,7 +111,7 @@ def open_page(page: str) -> Settings:
         linked, session.notices = read_link(page, link)
         session.own.follow(page, linked)
         session.problems[page], session.presenting = linked.problem, linked.present
-        session.linked_step, session.borrowed = linked_step(), {}
+        session.linked_pause, session.borrowed = linked_pause(), {}
     elif page not in session.problems:
         first = first_settings(page)
         if not session.problems:  # the viewer's very first page picks the problem
@@ -131,9 +130,9 @@ def borrow(page: str, settings: Settings) -> None:
     session.borrowed = {id: settings[id] for id in SETTINGS if settings[id] != own[id]}
 
 
-def linked_step() -> int | None:
+def linked_pause() -> Pause | None:
     try:
-        return step_in(st.query_params.to_dict())
+        return pause_in(st.query_params.to_dict())
     except InputError as error:
         current().notices.append(f"{error} Playing from the start instead.")
         return None
@@ -141,13 +140,13 @@ def linked_step() -> int | None:
 
 def step_parameter() -> dict[str, str]:
     """The step that a link opened at stays in it until a setting changes, for a reload to find."""
-    step = current().linked_step
-    return {} if step is None else {"step": str(step)}
+    pause = current().linked_pause
+    return {} if pause is None else pause.link_parameters()
 
 
 def change(**changes: Any) -> None:
     session = current()
-    session.notices, session.linked_step = [], None
+    session.notices, session.linked_pause = [], None
     for id, value in changes.items():
         setting = SETTINGS[id]
         if isinstance(setting, Number) and value is not SUGGESTED:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from sa_engine.core.errors import InputError
@@ -10,11 +10,15 @@ from sa_view.cache import cached
 from sa_view.lessons.reading import MAX_BYTES, Lesson, read_lesson
 
 BUILT_IN = Path(__file__).parent / "builtin"
+INVITATION = (
+    "Each lesson takes about five minutes. Predict what will happen, run the experiment, and "
+    "read why. If this is all new, start with the first."
+)
 
 
 def lesson_id(file_name: str) -> str:
     """A number in front of a file's name orders it, and is no part of its id in links."""
-    return re.sub(r"^\d+[-_ ]", "", Path(file_name).stem)
+    return re.sub(r"^\d+[-_ ]", "", Path(file_name).stem) or Path(file_name).stem
 
 
 def _in_order(paths: Iterable[Path]) -> list[Path]:
@@ -22,34 +26,31 @@ def _in_order(paths: Iterable[Path]) -> list[Path]:
     return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path.name))
 
 
+def free_id(id: str, taken: Container[str]) -> str:
+    """This id, or a longer one if a lesson already has it."""
+    while id in taken:
+        id = f"own-{id}"
+    return id
+
+
 @cached
-def _read(content: bytes) -> Lesson:
+def _lesson_in(content: bytes) -> Lesson:
+    """`read_lesson`, shared by all the viewers of one file."""
     return read_lesson(content)
 
 
-def is_readable(content: bytes) -> bool:
-    try:
-        _read(content)
-    except InputError:
-        return False
-    return True
-
-
-def available_lessons(uploads: dict[str, bytes]) -> tuple[dict[str, Lesson], list[str]]:
+def available_lessons() -> tuple[dict[str, Lesson], list[str]]:
     """Lessons by id, and a complaint for each file that could not be read."""
-    files = [(path.name, path.read_bytes()) for path in _in_order(BUILT_IN.glob("*.lesson"))]
+    paths = _in_order(BUILT_IN.glob("*.lesson"))
     if folder := os.environ.get("ANNEAL_LAB_LESSONS"):
-        for path in _in_order(Path(folder).glob("*")):
-            if path.is_file() and path.suffix.lower() in (".lesson", ".txt"):
-                with path.open("rb") as file:
-                    files.append((path.name, file.read(MAX_BYTES + 1)))
+        files = (path for path in Path(folder).glob("*") if path.is_file())
+        paths += _in_order(path for path in files if path.suffix.lower() in (".lesson", ".txt"))
     lessons, complaints = dict[str, Lesson](), []
-    for name, content in (*files, *uploads.items()):
-        id = lesson_id(name)
-        while id in lessons:
-            id = f"own-{id}"
+    for path in paths:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
         try:
-            lessons[id] = _read(content)
+            lessons[free_id(lesson_id(path.name), lessons)] = _lesson_in(content)
         except InputError as error:
-            complaints.append(f"{name}: {error}")
+            complaints.append(f"{path.name}: {error}")
     return lessons, complaints

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from sa_engine.core.errors import InputError
@@ -92,11 +92,20 @@ def _without_suggested(settings: Settings, ids: set[str]) -> Settings:
     return settings
 
 
-def step_in(parameters: Mapping[str, str]) -> int | None:
-    """The step at which a link opens, paused."""
+class Pause(NamedTuple):
+    """Where a link opens, paused."""
+
+    step: int
+    undecided: bool = False  # at "Will it move?", before the step's verdict
+
+    def link_parameters(self) -> dict[str, str]:
+        return {"step": str(self.step)} | ({"verdict": "0"} if self.undecided else {})
+
+
+def pause_in(parameters: Mapping[str, str]) -> Pause | None:
     step = Number("step", "step", "", None, low=0, high=2**53, whole=True, optional=True)
     value = step.parse(parameters.get("step", ""))
-    return None if value is None else int(value)
+    return None if value is None else Pause(int(value), parameters.get("verdict") == "0")
 
 
 def _brief(text: str) -> str:

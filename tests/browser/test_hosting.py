@@ -55,7 +55,7 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
         pages = {
             "Why it is MCMC": "Gap to target",
             "Compare": "B: Greedy",
-            "Lessons": "funnel",
+            "Lessons": "Why greedy descent gets stuck",
             "Playground": "Acceptance",
         }
         for name, words in pages.items():

@@ -19,7 +19,7 @@ TEXT = (BUILT_IN / "2-decision.lesson").read_text(encoding="utf-8")
 
 def settings_of(lesson, part=0, **changes):
     """With a seed other than the one that students see."""
-    return available_lessons({})[0][lesson].demonstrations[part].settings.but(seed=2027, **changes)
+    return available_lessons()[0][lesson].demonstrations[part].settings.but(seed=2027, **changes)
 
 
 def rates(lesson, part, runs=500, **changes):
@@ -162,7 +162,7 @@ def test_a_folder_of_lessons_joins_the_list(tmp_path, monkeypatch):
     (tmp_path / "greedy.LESSON").write_text(TEXT, encoding="utf-8")
     (tmp_path / "broken.txt").write_text("hello")
     monkeypatch.setenv("ANNEAL_LAB_LESSONS", str(tmp_path))
-    lessons, (complaint,) = available_lessons({})
+    lessons, (complaint,) = available_lessons()
     assert list(lessons)[8:] == ["first", "mine", "later", "own-greedy"] and complaint.startswith(
         "broken.txt: Line 1"
     )

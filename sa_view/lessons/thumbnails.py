@@ -1,0 +1,44 @@
+"""The small picture on a lesson's card."""
+
+import base64
+from contextlib import suppress
+
+import numpy as np
+
+from sa_engine.core.errors import InputError
+from sa_view.lessons.reading import Demonstration, Lesson
+from sa_view.scenes.preview import preview_work
+from sa_view.scenes.sampling.sampler import shows_density
+from sa_view.scenes.single_run import single_run_work
+from sa_view.scenes.view import HEAVY, QUICK, Work
+from sa_view.tasks import PricedTask, Report
+
+_HELD_STEPS = 300
+_DRAWING_COST = 4 * QUICK
+
+
+def _one_walk(shown: Demonstration) -> Work:
+    """One walker on the problem, which gives away no rate or share. Else the problem alone."""
+    settings = shown.settings
+    if shown.page == "sampling" and settings.view != "crowd":
+        held = {"t0": settings.temperature, "width": settings.chain_width, "cooling": "constant"}
+        settings = settings.but(**held, max_steps=_HELD_STEPS)
+    if not shows_density(shown.page, settings):
+        with suppress(InputError):  # a comparison does not use, or check, a single run's settings
+            work = single_run_work(settings)
+            if work.experiment.cost + _DRAWING_COST <= HEAVY:
+                return work
+    return preview_work(shown.page, shown.settings)
+
+
+def thumbnail_task(lesson: Lesson) -> PricedTask:
+    """A task that returns the `lesson`'s image, as a data address."""
+    work = _one_walk(lesson.demonstrations[0])
+
+    def draw(halt: np.ndarray, report: Report) -> str:
+        from sa_view.exports.pictures import thumbnail  # Matplotlib is slow to import
+
+        image = thumbnail(work.run(halt).scene, 600, 300)
+        return f"data:image/webp;base64,{base64.b64encode(image).decode()}"
+
+    return PricedTask(work.experiment.cost + _DRAWING_COST, draw)
