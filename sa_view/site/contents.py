@@ -1,0 +1,102 @@
+"""What the site's page is told about each lesson, and the runs that this calls for."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sa_view.lessons.reading import Demonstration, Lesson
+from sa_view.lessons.varying import varied
+from sa_view.scenes.catalogue import view_key
+from sa_view.setting_types import Choice, Flag
+from sa_view.settings.catalogue import SETTINGS
+from sa_view.settings.links import read_link
+from sa_view.settings.values import Settings
+from sa_view.site.stops import stops_for
+
+_PLAYGROUND = {"rastrigin": "Rastrigin", "ackley": "Ackley"}
+_PLAYGROUND_CONTROLS = ("t0", "decay", "growth")
+
+
+class Run(NamedTuple):
+    page: str
+    settings: Settings
+    step: int | None = None  # it opens paused there
+    is_preview: bool = False  # the problem alone, for the prediction
+
+
+def _value_text(id: str, settings: Settings) -> str:
+    setting, value = SETTINGS[id], settings[id]
+    if isinstance(setting, Choice):
+        return setting.options[value]
+    if isinstance(setting, Flag):
+        return "on" if value else "off"
+    return setting.format(value) or "none"
+
+
+class Contents:
+    """Describes lessons as plain data, in which a run is its place in `runs`."""
+
+    def __init__(self) -> None:
+        self.runs: list[Run] = []
+        self._places: dict[object, int] = {}
+
+    def lesson(self, id: str, lesson: Lesson) -> dict[str, Any]:
+        first = lesson.demonstrations[0]
+        texts = ("title", "summary", "intro", "task", "explain", "digest")
+        return {
+            "id": id,
+            **{name: getattr(lesson, name) for name in texts},
+            **{name: question._asdict() for name, question in lesson.questions.items()},
+            "replies": [{"text": it.reply, "right": it.right} for it in lesson.answers],
+            "preview": self._place_of(Run(first.page, first.settings, is_preview=True)),
+            "experiments": [
+                self._experiment(shown, lesson.controls, lesson.task, lesson.demonstrations)
+                for shown in lesson.demonstrations
+            ],
+        }
+
+    def playground(self) -> list[dict[str, Any]]:
+        experiments = (
+            Demonstration(label, "playground", read_link("playground", {"landscape": id})[0], None)
+            for id, label in _PLAYGROUND.items()
+        )
+        return [self._experiment(shown, _PLAYGROUND_CONTROLS) for shown in experiments]
+
+    def _experiment(
+        self,
+        shown: Demonstration,
+        controls: Sequence[str],
+        task: str = "",
+        others: Sequence[Demonstration] = (),
+    ) -> dict[str, Any]:
+        def used_by(experiment: Demonstration, id: str) -> bool:
+            return id in experiment.adjustable and SETTINGS[id].applies(experiment.settings)
+
+        ids = [id for id in controls if used_by(shown, id)]
+
+        def stop(settings: Settings) -> dict[str, Any]:
+            """Every control's value is given, since one may follow from another."""
+            run = self._place_of(Run(shown.page, settings, shown.pause and shown.pause.step))
+            return {"run": run, "values": [_value_text(id, settings) for id in ids]}
+
+        def control(id: str) -> dict[str, Any]:
+            own, setting = shown.settings[id], SETTINGS[id]
+            values = stops_for(shown, id, task, [other for other in others if used_by(other, id)])
+            stops = [
+                stop(shown.settings if it == own else varied(shown, {id: it})) for it in values
+            ]
+            words = {"label": setting.label, "help": setting.help}
+            return words | {"stops": stops, "own": values.index(own)}
+
+        return {
+            "label": shown.label,
+            "pause": shown.pause and shown.pause._asdict(),
+            "own": stop(shown.settings),
+            "controls": [control(id) for id in ids],
+        }
+
+    def _place_of(self, run: Run) -> int:
+        key = (view_key(run.page, run.settings), run.step, run.is_preview)
+        if key not in self._places:
+            self._places[key] = len(self.runs)
+            self.runs.append(run)
+        return self._places[key]

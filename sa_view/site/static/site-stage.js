@@ -1,0 +1,78 @@
+// Shows one run: its player, its figures, and what its terms mean.
+
+import { element } from "./dom.js";
+import { Player } from "./player.js";
+import { loadPlotly, loadRun } from "./site-runs.js";
+
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+
+export class Stage {
+  /** @param {boolean} suspense whether to hide what is still to come */
+  constructor(suspense) {
+    this.suspense = suspense;
+    this.heading = element("div", { class: "heading" });
+    this.places = [element("div"), element("div")];
+    this.figures = element("dl", { class: "figures" });
+    this.terms = element("dl", { class: "terms" });
+    this.glossary = element("details", { hidden: "" }, element("summary", {}, "Terms on the charts"), this.terms);
+    this.root = element("section", { class: "stage" }, this.heading, this.places[0], this.figures, this.places[1]);
+    this.players = /** @type {Player[]} */ ([]);
+    this.runs = /** @type {Map<number, Promise<Run>>} */ (new Map());
+    /** What was last asked for. An earlier run may arrive after it. */
+    this.wanted = /** @type {{place: number, step: number | null} | null} */ (null);
+    darkness.onchange = () => this.wanted && this.show(this.wanted.place, this.wanted.step);
+  }
+
+  /** @param {number} place */
+  load(place) {
+    const run = this.runs.get(place) ?? loadRun(place);
+    this.runs.set(place, run);
+    run.catch(() => this.runs.delete(place)); // so that it is tried again
+    return run;
+  }
+
+  /**
+   * @param {number} place the run's, in the course's list
+   * @param {number | null} step at which it opens, paused
+   */
+  async show(place, step = null) {
+    const wanted = (this.wanted = { place, step });
+    const run = await this.load(place).catch((/** @type {Error} */ error) => error);
+    if (this.wanted !== wanted) return;
+    if (run instanceof Error) {
+      this.#keepPlayers(0);
+      const advice = "Check your connection. If this came as a zip, unpack all of it first.";
+      this.heading.replaceChildren(element("p", { class: "wrong", role: "alert" }, `${run.message} ${advice}`));
+      return;
+    }
+    const notes = run.notes.map((note) => element("p", { class: "note" }, note));
+    this.heading.replaceChildren(element("strong", {}, run.title), ...notes);
+    this.figures.replaceChildren(
+      ...run.figures.map(({ label, value, remark }) =>
+        element("div", {}, element("dt", {}, label), element("dd", {}, element("strong", {}, value), remark)),
+      ),
+    );
+    this.terms.replaceChildren(
+      ...run.terms.flatMap(([name, meaning]) => [element("dt", {}, name), element("dd", {}, meaning)]),
+    );
+    this.glossary.hidden = !run.terms.length;
+    this.#keepPlayers(run.scenes.length);
+    run.scenes.forEach((scene, i) => {
+      this.players[i] ??= new Player(this.places[i], { plotly: loadPlotly });
+      this.players[i].show(scene, { dark: darkness.matches, large: false, step, suspense: this.suspense });
+    });
+    this.root.dataset.run = String(place);
+  }
+
+  /** @param {number} count */
+  #keepPlayers(count) {
+    for (const player of this.players.splice(count)) player.destroy();
+  }
+
+  /** The next run then plays from its start. */
+  clear() {
+    this.wanted = null;
+    this.runs.clear();
+    this.#keepPlayers(0);
+  }
+}
