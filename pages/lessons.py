@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import streamlit as st
 
-from sa_ui.controls.classroom import Classroom
+from sa_ui.classroom import Classroom
 from sa_ui.controls.overview import show_overview
 from sa_ui.state.course import open_course
 

@@ -81,7 +81,8 @@ class LoadedLessons(dict[str, Lesson]):
         wanted = parameters.get("lesson")
         for key in parameters.get("loaded", "").split(",")[:MOST_LESSONS]:
             if (kept := _kept.recall(key)) is not None:
-                self.add(*kept, taken)
+                name, content = kept
+                self.add(name, content, taken)
         if "text" in parameters:
             return self.add(wanted or "lesson", _from_link_text(parameters["text"]), taken)
         return wanted

@@ -28,7 +28,7 @@ def read_place(id: str, lesson: Lesson, parameters: Mapping[str, str]) -> tuple[
     counts |= {name: len(question.options) for name, question in lesson.questions.items()}
     numbers, notices = {}, []
     for name, count in counts.items():
-        if parameters.get(name) in map(str, range(count)):
+        if parameters.get(name) in list(map(str, range(count))):
             numbers[name] = int(parameters[name])
         elif name in parameters:
             notices.append(f"{name} must be from 0 to {count - 1}, so it was left out.")
