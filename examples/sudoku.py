@@ -21,7 +21,7 @@ from sa_view.player.scene import Cells, Columns, Decision, Mark, Segments
 from sa_view.setting_types import Text, Values
 from sa_view.settings.catalogue import register
 
-PUZZLE = "4.7.2.98.2..7..4.1.9.4.1.2.6.2.8.3.9.3.9.2.6.9.8.3.1.2.2.8.4.9.8.4..9..6.69.7.8.4"
+PUZZLE = "..36...4.....2.3.1..4.73...7..2.64188.2.3.6.96198.5..7...31.8..4.1.6.....6...91.."
 BOXES = np.arange(81).reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9)  # the cells of each
 
 
@@ -84,7 +84,7 @@ class Sudoku(sa.ArrayProblem):
         return Swaps(filled, np.array(pairs))
 
     def temperature_scale(self, probe: Probe) -> TemperatureScale:
-        return TemperatureScale(hot=1.0, final_share=0.2, steps=100_000, target=0.0)
+        return TemperatureScale(hot=0.8, final_share=0.35, steps=300_000, target=0.0)
 
 
 @cached

@@ -106,12 +106,12 @@ class Queens(ArrayProblem):
         return rows
 
     def temperature_scale(self, probe: Probe) -> TemperatureScale:
+        if self.count < 8:  # few solutions, and traps that only heat gets out of
+            return TemperatureScale(1.5, 0.225, steps=1500, target=0.0)
         # A swap that adds one attack is about n times as common as one that mends the last, so a
         # solution only lasts below T = 1 / ln n.
-        settling = 1 / math.log(20 * self.count)
-        steps = max(3000, 600 * self.count)
-        hot = 2.0 if self.count < 8 else 2 * settling
-        return TemperatureScale(hot, 0.4 * settling / hot, steps=steps, target=0.0)
+        hot = 2 / math.log(20 * self.count)
+        return TemperatureScale(hot, 0.2, steps=600 * self.count, target=0.0)
 
 
 def queens(count: int = 8) -> Queens:

@@ -26,7 +26,7 @@ def view(**link):
 @pytest.mark.parametrize(
     ("link", "finding"),
     [
-        ({"temperature": 1, "width": 0.7, "seed": 3}, "Not mixed"),
+        ({"temperature": 1, "chain_width": 0.7, "seed": 3}, "Not mixed"),
         ({"view": "rules", "temperature": 1}, "Off target"),
         ({"view": "rules", "drift": 0.001}, "Biased"),
         ({"view": "rules", "rule": "unreachable"}, "Not mixed"),

@@ -18,6 +18,13 @@ from sa_view.words import number
 
 _MOST_NURSES, _MOST_WEEKS = 40, 8  # that the picture has room for
 _WEIGHT_IDS = tuple(f"weight_{rule}" for rule in sa.RosterWeights._fields)
+_TOPICS = ("cover", "days a week", "days in a row", "days off")
+_BREACHES = (
+    "each shift with nobody on it",
+    "each day more or fewer in a week than a nurse would like",
+    "each day too many in a row",
+    "each day worked that was asked off",
+)
 
 Rows = tuple[tuple[str, float, str], ...]
 
@@ -32,21 +39,20 @@ def _rows_in_use(rows: Rows, settings: Values) -> Rows:
     return (rows + _made_up_rows(settings)[len(rows) :])[: settings.nurses]
 
 
-def _weight(id: str, label: str, default: float) -> Number:
+def _weight(id: str, topic: str, breach: str, default: float) -> Number:
     stops = fixed_stops(*even_stops(0, 10, 0.5), 15, 20, 50, 100)
-    help = "The energy of breaking this rule once."
-    return Number(id, f"Weight: {label}", help, default, low=0, high=MAX_WEIGHT, stops=stops,
-                  shared=True)  # fmt: skip
+    return Number(id, f"Weight: {topic}", f"The energy of {breach}.", default, low=0,
+                  high=MAX_WEIGHT, stops=stops, shared=True)  # fmt: skip
 
 
 class Rosters(Kind[sa.Roster]):
-    id, label = "roster", "Nurse roster"
+    id, label = "roster", "Roster"
     problem_type, picture_type = sa.Roster, RosterPicture
     folded = ("staff", "nurses", "weeks", "needed", "most_in_a_row", "roster_seed")
     folded_label = "Nurses and days"
     # fmt: off
     problem_settings = (
-        *map(_weight, _WEIGHT_IDS, RULES, sa.RosterWeights()),
+        *map(_weight, _WEIGHT_IDS, _TOPICS, _BREACHES, sa.RosterWeights()),
         Number("nurses", "Nurses", "How many there are.", 10, low=1, high=_MOST_NURSES, whole=True,
                shared=True),
         Number("weeks", "Weeks", "The roster starts on a Monday.", 4, low=1, high=_MOST_WEEKS,
@@ -85,7 +91,7 @@ class Rosters(Kind[sa.Roster]):
 
     def invitation(self, settings: Values) -> str:
         return (
-            "**Fill in a roster.** Each broken rule adds its weight to the energy. Slide a weight, "
+            "**Fill in a nurses' roster.** Each broken rule adds its weight to the energy. Slide a weight, "
             "and see which rules give way."
         )
 
