@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sa_engine as sa
 from sa_engine.runs.chain import Setup
-from sa_view.settings.catalogue import SCHEDULE, STOPS, ids
+from sa_view.settings.catalogue import SCHEDULE, SETTINGS, STOPS, ids
 from sa_view.settings.values import Settings
 
 
@@ -13,7 +13,12 @@ def schedule_of(settings: Settings, *, stop_rules: bool = True) -> sa.Schedule:
     values = {id: settings[id] for id in (ids(SCHEDULE, STOPS) if stop_rules else ids(SCHEDULE))}
     if values.get("target") is not None:
         values["target"] = settings.kind.energy_of(values["target"], settings)
-    return sa.Schedule(**values)
+    try:
+        return sa.Schedule(**values)
+    except sa.InputError as error:  # it opens with the parameter's name, which is not on screen
+        name, _, complaint = str(error).partition(" ")
+        label = SETTINGS[name].label if name in values else name
+        raise sa.InputError(f"{label} {complaint}") from None
 
 
 def playable(schedule: sa.Schedule, settings: Settings) -> sa.Schedule:

@@ -19,7 +19,9 @@ def breaches(roster, state):
         np.maximum(roster.needed - works.sum(axis=0), 0).sum(),
         np.abs(works.reshape(len(works), -1, 7).sum(axis=2) - preferred).sum(),
         sum(row[day - limit : day + 1].all() for row in works for day in range(limit, roster.days)),
-        sum(row[day - 1] for row, n in zip(works, roster.nurses, strict=True) for day in n.days_off),
+        sum(
+            row[day - 1] for row, n in zip(works, roster.nurses, strict=True) for day in n.days_off
+        ),
     ]
 
 

@@ -12,7 +12,7 @@ from sa_engine import InputError
 from sa_view.scenes.catalogue import work_for
 from sa_view.scenes.stand_in import stand_in_for
 from sa_view.setting_types import Choice, Flag, Formula, Upload
-from sa_view.settings.catalogue import SETTINGS, page_ids
+from sa_view.settings.catalogue import SETTINGS, kinds_on, page_ids
 from sa_view.settings.links import PATHS, link_parameters, read_link
 
 NUMBERS = [
@@ -49,6 +49,7 @@ QUICK = {
     "length": "4",
     "count": "9",
 }
+CODE_NAMES = re.compile(r"\b(None|t0|[a-z]+_[a-z_]+)\b")  # messages use the labels on screen
 
 
 @pytest.fixture(autouse=True)
@@ -71,11 +72,8 @@ def random_text(rng, id):
 
 
 def random_link(rng, page):
-    problem = (
-        "cities"
-        if page == "salesman" or (page == "compare" and rng.random() < 0.25)
-        else "landscape"
-    )
+    kinds = kinds_on(page)
+    problem = (kinds[0] if page == "compare" and rng.random() < 0.6 else rng.choice(kinds)).id
     ids = page_ids(page, problem)
     link = {id: text for id, text in QUICK.items() if id in ids}
     leading = [
@@ -87,7 +85,7 @@ def random_link(rng, page):
     link |= {
         id: random_text(rng, id) for id in leading + rng.sample(common, 3) + rng.sample(ids, 1)
     }
-    return link | ({"problem": problem} if page == "compare" else {})
+    return link | ({"problem": problem} if "problem" in ids else {})
 
 
 @pytest.mark.parametrize("page", PATHS)
@@ -108,6 +106,7 @@ def test_any_link_gives_a_view_or_a_message(page):
                 assert b"NaN" not in header and b"Infinity" not in header  # JSON has neither
         except InputError as error:
             assert len(str(error)) > 15
+            assert error.position is not None or not CODE_NAMES.search(str(error))
     assert shown > 50
 
 

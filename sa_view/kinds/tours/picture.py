@@ -79,7 +79,7 @@ class TourPicture(Picture[sa.Cities]):
 
     def benchmarks(self, halt: np.ndarray) -> dict[str, float]:
         optimum = self.problem.optimum
-        return baselines(self.problem) | ({"optimum": optimum} if optimum else {})
+        return baselines(self.problem, halt) | ({"optimum": optimum} if optimum else {})
 
 
 def drawn_points(cities: sa.Cities) -> tuple[np.ndarray, np.ndarray]:
