@@ -91,8 +91,8 @@ class Rosters(Kind[sa.Roster]):
 
     def invitation(self, settings: Values) -> str:
         return (
-            "**Fill in a nurses' roster.** Each broken rule adds its weight to the energy. Slide a weight, "
-            "and see which rules give way."
+            "**Fill in a nurses' roster.** Each broken rule adds its weight to the energy. "
+            "Slide a weight, and see which rules give way."
         )
 
     def move_name(self, proposal: None) -> str:
