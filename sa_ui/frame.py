@@ -7,11 +7,11 @@ import streamlit as st
 from sa_ui.server import scheduler, startup
 from sa_ui.state import session
 from sa_ui.state.waiting import viewer
+from sa_view.player.files import LOGO
 
 _HERE = Path(__file__).parent
 _STYLE = "".join(path.read_text(encoding="utf-8") for path in sorted(_HERE.glob("*.css")))
-_LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
-_WORDMARK = _LOGO.replace("0 0 32 32", "0 0 150 32").replace(
+_WORDMARK = LOGO.replace("0 0 32 32", "0 0 150 32").replace(
     "</svg>",
     '<text x="39" y="23" font-family="sans-serif" font-size="19" font-weight="600" '
     'fill="#3583c2">Anneal Lab</text></svg>',
@@ -32,14 +32,14 @@ def page_file(name: str) -> str:
 
 @scheduler.one_at_a_time()
 def run_app() -> None:
-    st.set_page_config(page_icon=_LOGO, layout="wide")
+    st.set_page_config(page_icon=LOGO, layout="wide")
     pages = [
         st.Page(page_file(name), title=title, url_path=name, default=name == "playground")
         for name, title in TITLES.items()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Anneal Lab")
-    st.logo(_WORDMARK, icon_image=_LOGO)
+    st.logo(_WORDMARK, icon_image=LOGO)
     st.html(f"<style>{_STYLE}</style>")
     if not startup.engine_ready.is_set():
         with st.spinner(

@@ -65,12 +65,8 @@ def mount(
     wanted = event("window")
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
     page, link = source
-    options = {
-        "key": key,
-        "sceneId": scene.id,
-        "large": large,
-        **(pause._asdict() if pause else {}),
-    }
+    options = {"key": key, "sceneId": scene.id, "large": large}
+    options |= pause._asdict() if pause else {}
     options["suspense"] = session.current().in_lesson is not None
     message = pack_message(
         options | {"clickable": on_click is not None, "source": {"page": page, "link": link}},

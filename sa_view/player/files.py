@@ -13,3 +13,4 @@ def scripts_and_styles(folder: Path) -> dict[str, Path]:
 
 
 PLAYER_FILES = scripts_and_styles(Path(__file__).parent / "static")
+LOGO = (Path(__file__).parent / "static" / "logo.svg").read_text(encoding="utf-8")

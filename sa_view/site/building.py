@@ -6,6 +6,7 @@ import json
 import zipfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from sa_view.exports.web_page import import_map
 from sa_view.lessons.library import INVITATION
 from sa_view.lessons.reading import Lesson
 from sa_view.lessons.thumbnails import thumbnail_task
-from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE, scripts_and_styles
+from sa_view.player.files import LOGO, PLAYER_FILES, PLOTLY_FILE, scripts_and_styles
 from sa_view.scenes.catalogue import work_for
 from sa_view.scenes.preview import preview_work
 from sa_view.scenes.view import WORK_LIMIT
@@ -24,7 +25,7 @@ from sa_view.site.runs import run_script
 from sa_view.tasks import PricedTask, Report
 
 GENERATOR = '<meta name="generator" content="Anneal Lab">'
-RUNS_FOLDER = "anneal-runs"
+FILES_FOLDER = "anneal-lab-files"
 _SITE_FILES = PLAYER_FILES | scripts_and_styles(Path(__file__).parent / "static")
 _PACKING_COST = 1e6  # for each run, in simple steps
 # What a shared server makes for one viewer. The command has no such limits.
@@ -41,10 +42,10 @@ def _index_page(course: dict[str, Any]) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 {GENERATOR}
 <title>Anneal Lab</title>
-<link rel="icon" href="data:,">
+<link rel="icon" href="data:image/svg+xml,{quote(LOGO)}">
 <style>{styles}</style>
 <header><nav aria-label="Pages">
-<strong>Anneal Lab</strong><a href="#">Lessons</a><a href="#playground">Playground</a>
+{LOGO}<strong>Anneal Lab</strong><a href="#">Lessons</a><a href="#playground">Playground</a>
 </nav></header>
 <main><noscript>These lessons need JavaScript.</noscript></main>
 <script type="application/json" id="course">{course_json}</script>
@@ -82,19 +83,25 @@ class Site:
 
     def build(self, halt: np.ndarray, report: Report) -> dict[str, bytes]:
         """Every file, by its path. `halt` and `report` are those of a `PricedTask`."""
-        files, paths, done = {"plotly.min.js": PLOTLY_FILE.read_bytes()}, [], 0.0
+        files: dict[str, bytes] = {}
+
+        def add_script(content: bytes) -> str:
+            """Named by its content, so that a browser never keeps an old run for a new page."""
+            path = f"{FILES_FOLDER}/{hashlib.sha256(content).hexdigest()[:16]}.js"
+            files[path] = content
+            return path
+
+        paths, done = [], 0.0
         for run, work, owner in zip(self.runs, self._works, self._owners, strict=True):
             report(done / self.cost)
             try:
-                script = run_script(work.run(halt), run.step)
+                paths.append(add_script(run_script(work.run(halt), run.step)))
             except InputError as error:
                 raise InputError(f"{owner}: {error}") from None
-            # Named by its content, so that a browser never keeps an old run for a new page.
-            paths.append(f"{RUNS_FOLDER}/{hashlib.sha256(script).hexdigest()[:16]}.js")
-            files[paths[-1]], done = script, done + _PACKING_COST + work.experiment.cost
+            done += _PACKING_COST + work.experiment.cost
         pictures = {id: task.run(halt, report) for id, task in self._thumbnails.items()}
-        page = _index_page(self.course | {"runs": paths, "pictures": pictures})
-        return files | {"index.html": page.encode()}
+        made = {"runs": paths, "pictures": pictures, "plotly": add_script(PLOTLY_FILE.read_bytes())}
+        return files | {"index.html": _index_page(self.course | made).encode()}
 
 
 def _too_much(what: str) -> str:

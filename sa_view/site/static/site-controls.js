@@ -19,7 +19,7 @@ export class Controls {
 
   /** @param {number} part */
   async open(part) {
-    const { controls, own, step } = this.experiments[part];
+    const { controls, own, pause } = this.experiments[part];
     const outputs = controls.map(() => element("output"));
     const inputs = controls.map(({ label, stops }) =>
       element("input", { type: "range", max: String(stops.length - 1), "aria-label": label }),
@@ -34,7 +34,7 @@ export class Controls {
         inputs[i].ariaValueText = values[i];
         setText(outputs[i], values[i]);
       });
-      return this.stage.show(run, step);
+      return this.stage.show(run, pause);
     };
 
     const rows = controls.map(({ label, help, stops }, i) => {

@@ -22,7 +22,7 @@ function runScript(src) {
 /** @type {Promise<any> | undefined} */
 let plotly;
 export const loadPlotly = () =>
-  (plotly ??= runScript("plotly.min.js").then(() => /** @type {any} */ (window).Plotly));
+  (plotly ??= runScript(course.plotly).then(() => /** @type {any} */ (window).Plotly));
 
 /** @param {string} base64 */
 async function readScene(base64) {

@@ -19,8 +19,8 @@ export class Stage {
     this.players = /** @type {Player[]} */ ([]);
     this.runs = /** @type {Map<number, Promise<Run>>} */ (new Map());
     /** What was last asked for. An earlier run may arrive after it. */
-    this.wanted = /** @type {{place: number, step: number | null} | null} */ (null);
-    darkness.onchange = () => this.wanted && this.show(this.wanted.place, this.wanted.step);
+    this.wanted = /** @type {{place: number, pause: Pause | null} | null} */ (null);
+    darkness.onchange = () => this.wanted && this.show(this.wanted.place, this.wanted.pause);
   }
 
   /** @param {number} place */
@@ -33,10 +33,10 @@ export class Stage {
 
   /**
    * @param {number} place the run's, in the course's list
-   * @param {number | null} step at which it opens, paused
+   * @param {Pause | null} pause where it opens, if it is not to play
    */
-  async show(place, step = null) {
-    const wanted = (this.wanted = { place, step });
+  async show(place, pause = null) {
+    const wanted = (this.wanted = { place, pause });
     const run = await this.load(place).catch((/** @type {Error} */ error) => error);
     if (this.wanted !== wanted) return;
     if (run instanceof Error) {
@@ -59,7 +59,7 @@ export class Stage {
     this.#keepPlayers(run.scenes.length);
     run.scenes.forEach((scene, i) => {
       this.players[i] ??= new Player(this.places[i], { plotly: loadPlotly });
-      this.players[i].show(scene, { dark: darkness.matches, large: false, step, suspense: this.suspense });
+      this.players[i].show(scene, { dark: darkness.matches, large: false, ...pause, suspense: this.suspense });
     });
     this.root.dataset.run = String(place);
   }

@@ -6,9 +6,14 @@ interface Stop {
   values: string[];
 }
 
+interface Pause {
+  step: number;
+  undecided: boolean;
+}
+
 interface Experiment {
   label: string;
-  step: number | null;
+  pause: Pause | null;
   own: Stop;
   controls: { label: string; help: string; stops: Stop[]; own: number }[];
 }
@@ -38,6 +43,7 @@ interface Course {
   lessons: Lesson[];
   playground: Experiment[];
   runs: string[];
+  plotly: string;
   pictures: Record<string, string>;
 }
 
