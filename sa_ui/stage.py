@@ -9,6 +9,7 @@ import streamlit as st
 
 from sa_ui.controls import toolbar
 from sa_ui.controls.player import mount
+from sa_ui.controls.results import show_report
 from sa_ui.controls.widgets import attempt
 from sa_ui.server import scheduler
 from sa_ui.state import session
@@ -84,6 +85,8 @@ def _stage(
         for figure in view.figures:
             figures.metric(as_text(figure.label), as_text(figure.value))
             figures.caption(as_text(figure.remark))
+        if view.report:
+            show_report(view, settings)
         if ready.more:
             mount("more", ready.more, large=state.presenting)
         if below is not None:

@@ -18,7 +18,6 @@ def _open_cell(view: View, *place: float) -> None:
     shown = session.current().shown
     assert view.cells is not None and shown is not None
     settings = shown[1].but(**view.cells.settings_at(*place))
-    session.current().linked_step = None
     session.borrow(settings.kind.page, settings)
     st.switch_page(page_file(settings.kind.page))
 
