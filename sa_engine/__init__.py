@@ -39,6 +39,10 @@ from sa_engine.sampling.mixing import (
     r_hat,
 )
 from sa_engine.sampling.verdict import judge
+from sa_engine.spins.cuts import MaxCut, read_graph
+from sa_engine.spins.graphs import Graph, parse_graph
+from sa_engine.spins.lattices import Lattice, lattice
+from sa_engine.spins.model import Spins
 from sa_engine.tours.baselines import greedy_two_opt, nearest_neighbour_tour
 from sa_engine.tours.cities import Cities
 from sa_engine.tours.distances import Metric
@@ -55,11 +59,14 @@ __all__ = [
     "FixedStep",
     "FixedTemperature",
     "Gaussian",
+    "Graph",
     "Greedy",
     "GreedyRestarts",
     "InputError",
     "Landscape",
+    "Lattice",
     "Lopsided",
+    "MaxCut",
     "Metric",
     "Nurse",
     "Problem",
@@ -69,6 +76,7 @@ __all__ = [
     "RosterWeights",
     "Runs",
     "Schedule",
+    "Spins",
     "Step",
     "StopReason",
     "Success",
@@ -92,14 +100,17 @@ __all__ = [
     "inline",
     "judge",
     "landscape",
+    "lattice",
     "make_cities",
     "nearest_neighbour_tour",
     "normal",
     "parameter_map",
     "parse_cities",
+    "parse_graph",
     "queens",
     "r_hat",
     "read_cities",
+    "read_graph",
     "roster",
     "run",
     "run_many",

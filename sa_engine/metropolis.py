@@ -23,7 +23,7 @@ def metropolis_step(walker: Walker, state: State, temperature: float) -> Decisio
     exponent = acceptance_exponent(
         state.energy, proposed_energy, temperature, walker.log_hastings(state.reach)
     )
-    accepted = not _clearly_too_high(threshold, exponent) and threshold < alpha_of(exponent)
+    accepted = accepts(threshold, exponent)
     if accepted:
         walker.accept()
         state.energy = proposed_energy
@@ -31,6 +31,14 @@ def metropolis_step(walker: Walker, state: State, temperature: float) -> Decisio
             walker.keep_best()
             state.best_energy = state.energy
     return Decision(proposed_energy, exponent, threshold, accepted)
+
+
+@inline
+def accepts(threshold: float, exponent: float) -> bool:
+    """Whether threshold < alpha. Two short cuts spare nearly every step the slow exp."""
+    return not clearly_too_high(threshold, exponent) and (
+        clearly_low(threshold, exponent) or threshold < alpha_of(exponent)
+    )
 
 
 @inline
@@ -64,7 +72,17 @@ def acceptance_probability(
 
 
 @inline
-def _clearly_too_high(threshold: float, exponent: float) -> bool:
-    """A short cut that spares most rejections the slow exp, as exp(x) >= 1 + x + x²/2 + x³/6."""
-    x = -exponent
-    return threshold * (1 + x * (1 + x * (0.5 + x * (1 / 6)))) > 1
+def clearly_too_high(threshold: float, exponent: float) -> bool:
+    return threshold * _below_exp(-exponent) > 1
+
+
+@inline
+def clearly_low(threshold: float, exponent: float) -> bool:
+    root = _below_exp(exponent / 4)  # the bound is close only near 0
+    return threshold < root * abs(root) * (root * root) - 1e-12  # less what rounding could add
+
+
+@inline
+def _below_exp(x: float) -> float:
+    """1 + x + x²/2 + x³/6, which is never above exp(x)."""
+    return 1 + x * (1 + x * (0.5 + x * (1 / 6)))

@@ -80,7 +80,8 @@ class ArrayWalker(NamedTuple):
 
     def accept(self) -> None:
         status = self.status[0]
-        if status["proposed_energy"] >= status["energy"]:
+        # One test, and nearly always false, so the processor predicts it.
+        if status["at_best"] & (status["proposed_energy"] >= status["energy"]):
             self.leave_best()
         if status["redrawn"]:
             copy_into(self.x, self.drawn)
