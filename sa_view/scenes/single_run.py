@@ -19,7 +19,6 @@ from sa_view.settings.catalogue import ids
 from sa_view.settings.setups import setup_of
 from sa_view.settings.values import Settings
 
-_MOST_EXACT_FRAMES = 4000
 _BENCHMARK_STYLES = (("dot", "muted"), ("dash", "exact"), ("longdash", "accepted"))
 
 
@@ -109,7 +108,7 @@ def single_run_view(
 
 def _rough(frames: Columns, picture: Picture, main: Chart, rule: Chart) -> dict[str, Levels | None]:
     """Numbers that change at every step are most of a long scene, and playback only draws them."""
-    if len(frames["step"]) <= _MOST_EXACT_FRAMES:
+    if len(frames["step"]) <= picture.most_exact_frames:
         return {}
     places = zip(picture.proposal_columns, (main.x, main.y), strict=False)
     return {

@@ -133,7 +133,7 @@ const [CURVE_LEVELS, UNDEFINED_LEVEL] = [2048, 65535]; // as in scene.py
 
 /** @type {Painter} */
 function Curve(pen, mark, now) {
-  if (mark.proposal && !(now.stepping && now.followsOn)) return;
+  if (mark.proposal && !(now.stepping && now.followsOn && now.table[mark.heights])) return;
   const { context, left, top, width, height } = pen;
   const shapes = [mark.proposal ? now.table[mark.heights][now.row] : now.value(mark.heights)];
   const earlier = now.stepping || now.atEnd ? [] : now.frames[mark.heights];
