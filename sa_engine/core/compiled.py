@@ -23,9 +23,9 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 _INLINED: dict[str, Any] = {"jit_options": {"forceinline": True, **_OPTIONS}, "strict": False}
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
-    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+def kernel(function: Function, *, nogil: bool = True) -> Function:
+    """Compile a function that Python calls. It is cached on disk, and lets other threads run."""
+    compiled: Any = numba.njit(nogil=nogil, **_OPTIONS)(function)
     compiled._cache = KernelCache(function)
     return compiled
 
@@ -122,20 +122,31 @@ def tell_apart(cls: type) -> None:
         cls.__name__ += suffix
 
 
-@intrinsic
-def call_python(typing_context: Any, address: Any) -> Any:
-    """In a kernel, call the Python function with this id() for a float. Its errors pass through."""
+def _call_python(typing_context: Any, address: Any, *numbers: Any) -> Any:
+    """In a kernel, call the Python function with this id(). Its errors pass through.
+
+    It must return a float, or None, which comes back as 0.
+    """
 
     def write_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         python = context.get_python_api(builder)
         gil = python.gil_ensure()
-        result = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), [])
+        values = cgutils.unpack_tuple(builder, arguments[1], len(numbers))
+        boxed = list(map(python.from_native_value, numbers, values))
+        result = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), boxed)
+        for each in boxed:
+            python.decref(each)
         with builder.if_then(cgutils.is_null(builder, result), likely=False):
             python.gil_release(gil)
             context.call_conv.return_exc(builder)
-        value = python.float_as_double(result)
+        value = cgutils.alloca_once_value(builder, context.get_constant(numba.float64, 0))
+        with builder.if_then(builder.icmp_unsigned("!=", result, python.borrow_none())):
+            builder.store(python.float_as_double(result), value)
         python.decref(result)
         python.gil_release(gil)
-        return value
+        return builder.load(value)
 
-    return numba.float64(address), write_call
+    return numba.float64(address, numba.types.StarArgTuple.from_types(numbers)), write_call
+
+
+call_python: Any = intrinsic(_call_python)

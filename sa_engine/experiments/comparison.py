@@ -1,14 +1,16 @@
 """Several methods on one problem, over many seeds."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sa_engine.core.errors import InputError, require_count
 from sa_engine.core.percent import percent
+from sa_engine.core.pickling import SOURCE, PickledWithoutSource
 from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
 from sa_engine.custom.problems import as_problem
@@ -47,16 +49,29 @@ class Standing(NamedTuple):
     curve_steps: np.ndarray
     curves: np.ndarray  # the best energy at each of those steps, with a row a run up to 2,000
 
+    def __repr__(self) -> str:
+        return f"<{len(self.runs):,} runs, which succeed in {self.rate}>"
+
     @property
     def rate(self) -> Rate:
         return Rate.of(self.passed)
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, repr=False)
+class Comparison(PickledWithoutSource):
     standings: dict[str, Standing]
     definition: str  # of success, in words
     minimum: float
+    success: Success
+    setups: dict[str, Setup] | None = field(default=None, metadata=SOURCE)
+
+    def __repr__(self) -> str:
+        width = max(len(str(name)) for name in self.standings)
+        lines = [
+            f"  {name!s:{width}}  {standing.rate} of {len(standing.runs):,} runs"
+            for name, standing in self.standings.items()
+        ]
+        return "\n".join([fill(self.verdict(), 88), *lines, fill(self.definition, 88)])
 
     def table(self) -> list[dict[str, Any]]:
         """A row per method; `pandas.DataFrame` takes it as it is."""
@@ -188,7 +203,8 @@ class ComparisonExperiment(Experiment[Comparison]):
             )
             for name, trials in results.items()
         }
-        return Comparison(standings, self.success.describe(minimum, source), minimum)
+        definition = self.success.describe(minimum, source)
+        return Comparison(standings, definition, minimum, self.success, dict(self.setups))
 
 
 def _curve_steps(setup: Setup) -> np.ndarray:

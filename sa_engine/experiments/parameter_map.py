@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sa_engine.core.errors import InputError, require_count
 from sa_engine.core.percent import percent
+from sa_engine.core.pickling import SOURCE, PickledWithoutSource
 from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
 from sa_engine.experiments.experiment import LIBRARY_MEMORY_LIMIT, Experiment, Task
@@ -54,8 +56,8 @@ class Cell(NamedTuple):
     typical_seed: int  # of the run whose best energy is the median
 
 
-@dataclass(frozen=True)
-class ParameterMap:
+@dataclass(frozen=True, repr=False)
+class ParameterMap(PickledWithoutSource):
     """Arrays have an axis per parameter.
 
     In a preview, a cell that is not `done` borrows its nearest neighbour's values, for drawing.
@@ -71,6 +73,15 @@ class ParameterMap:
     runs: int
     confirmed: Rate | None  # the best cell on fresh seeds: the winner of many was partly lucky
     definition: str
+    experiment: "MapExperiment | None" = field(default=None, metadata=SOURCE)
+
+    def __repr__(self) -> str:
+        axes = " by ".join(
+            f"{name} ({len(values)} from {values.min():g} to {values.max():g})"
+            for name, values in self.axes.items()
+        )
+        lines = (f"A map of {axes}, with {self.runs:,} runs a cell.", self.verdict())
+        return "\n".join(fill(line, 88) for line in (*lines, self.definition))
 
     @property
     def leaders(self) -> list[Place]:
@@ -291,6 +302,7 @@ class MapExperiment(Experiment[ParameterMap]):
             if confirming is None
             else Rate.of(self.success.passed(confirming, minimum)),
             definition=self.success.describe(minimum, source),
+            experiment=self,
         )
 
 

@@ -51,6 +51,19 @@ def lowest_relief(energies: np.ndarray, dim: int) -> float:
 
 class BoxProblem(Problem):
     bounds: Bounds
+    maximise: bool = False
+    minima: tuple[tuple[float, ...], ...] = ()  # the global ones, where they are known
+
+    @property
+    def sign(self) -> int:
+        """The function's value is this times the energy."""
+        return -1 if self.maximise else 1
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        if reading := getattr(self, "reading", None):
+            return reading.axis_names[: self.dim]
+        return tuple(f"x[{axis}]" for axis in range(self.dim))
 
     @property
     def dim(self) -> int:

@@ -60,7 +60,7 @@ class PointWalker(NamedTuple):
 
     def trial_energy(self) -> float:
         if self.python_energy:
-            return call_python(self.python_energy)  # type: ignore[call-arg]
+            return call_python(self.python_energy)
         energy = evaluate_trial(self.program, self.registers, self.move[0])
         return energy if math.isfinite(energy) else UNDEFINED
 

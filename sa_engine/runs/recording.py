@@ -10,6 +10,7 @@ import numpy as np
 from sa_engine.core.state import INTERRUPTED
 from sa_engine.runs.chain import Chain, Checkpoint, Setup
 from sa_engine.runs.recorder import Recorder
+from sa_engine.runs.trace import Trace
 
 COMPLETE_STEPS = 20_000  # a 2-D run this short is held whole
 _FRAMES = 2400
@@ -29,6 +30,8 @@ class Frames(NamedTuple):
 
 class Recording:
     """Runs once, and can then replay the steps around any point."""
+
+    has_every_step = True  # whether a window holds every step, and not just some
 
     def __init__(
         self,
@@ -85,14 +88,45 @@ class Recording:
         marks = np.rint(np.interp(times, np.arange(len(ends)), ends))
         return np.unique(np.clip(marks, 1, steps).astype(np.int64))
 
-    def window(self, step: int) -> Frames:
-        """Every step near this one, replayed from the checkpoint before them."""
+    def _steps_near(self, step: int) -> np.ndarray:
         size = min(_WINDOW_STEPS, max(12, _WINDOW_VALUES // self.setup.problem.freedom()))
         first = max(1, min(step - size // 3, self.result.steps - size + 1))
-        marks = np.arange(first, min(first + size, self.result.steps + 1))
-        chain = Chain(self.setup, self.seed)
-        earlier = bisect_right(self._checkpoints, first - 1, key=lambda saved: saved.step) - 1
+        return np.arange(first, min(first + size, self.result.steps + 1))
+
+    def window(self, step: int) -> Frames:
+        """Every step near this one, replayed from the checkpoint before them."""
+        marks, chain = self._steps_near(step), Chain(self.setup, self.seed)
+        earlier = bisect_right(self._checkpoints, marks[0] - 1, key=lambda saved: saved.step) - 1
         chain.restore(self._checkpoints[earlier])
         rows = chain.record(marks, states=True)
         chain.advance(marks[-1])
         return Frames(marks, self.time_at(marks), rows)
+
+
+class TraceRecording(Recording):
+    """Picks its frames from a trace that kept all its rows, so that no step is run again."""
+
+    def __init__(self, setup: Setup, trace: Trace) -> None:
+        self.setup, self.seed, self._trace = setup, trace.seed, trace
+        self.start, self.start_energy, self.result = trace.start, trace.start_energy, trace.result
+        self.epoch_ends = setup.schedule.all_epochs.ends
+        self.has_every_step, self._checkpoints = len(trace) == trace.result.steps, []
+        self.frames = self._frames_at(self._frame_steps(int(trace.step[-1])))
+        # A frame's extremes are those since the frame before.
+        firsts = np.append(0, np.searchsorted(trace.step, self.frames.step[:-1]) + 1)
+        for name, extreme in (("lowest", np.minimum), ("highest", np.maximum)):
+            each_row = self._rows.states[name][: len(trace)]
+            self.frames.rows.states[name] = extreme.reduceat(each_row, firsts)
+
+    @property
+    def _rows(self) -> Recorder:
+        assert self._trace.rows is not None
+        return self._trace.rows
+
+    def _frames_at(self, steps: np.ndarray) -> Frames:
+        places = np.unique(np.searchsorted(self._trace.step, steps))
+        rows = Recorder._make(column[places] for column in self._rows)
+        return Frames(rows.marks, self.time_at(rows.marks), rows)
+
+    def window(self, step: int) -> Frames:
+        return self._frames_at(self._steps_near(step))

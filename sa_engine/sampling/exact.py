@@ -136,6 +136,13 @@ class Boltzmann:
         lowest = float(mesh.energies[:-1].min())
         self.log_z = math.log(weights.sum()) + volume - lowest / float(temperature)
 
+    def __repr__(self) -> str:
+        rough = "" if self.resolved else ", only roughly"
+        return (
+            f"<Boltzmann distribution at T = {self.temperature:g}: mean energy "
+            f"{self.mean_energy:.6g}, standard deviation {self.energy_spread:.3g}{rough}>"
+        )
+
     @property
     def resolved(self) -> bool:
         """False when the mesh ran out of cells or digits, so the figures are only rough."""

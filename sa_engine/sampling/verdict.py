@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from enum import Enum
+from textwrap import fill
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,9 @@ class Verdict:
     reason: str  # in full sentences
     r_hat: float  # of the worst coordinate
     effective_size: float = math.nan  # of one chain, in its worst coordinate; NaN unless sound
+
+    def __repr__(self) -> str:
+        return fill(f"{self.finding.value}. {self.reason}", 88)
 
     @property
     def sound(self) -> bool:

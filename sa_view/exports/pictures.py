@@ -147,11 +147,11 @@ def _figure(scene: Scene, title: str, dpi: int) -> tuple[Figure, list[Updater]]:
     return figure, updaters
 
 
-def still_picture(scene: Scene, title: str, format: str) -> bytes:
+def still_picture(scene: Scene, title: str, format: str, dpi: int = 200) -> bytes:
     """The end of the run, as "png" or "svg"."""
     file = io.BytesIO()
     with _styled(scene, title):
-        figure, updaters = _figure(scene, title, dpi=200)
+        figure, updaters = _figure(scene, title, dpi)
         for update in updaters:
             update(len(scene.frames["step"]) - 1)
         figure.savefig(file, format=format)

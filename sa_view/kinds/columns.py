@@ -10,7 +10,9 @@ def with_start(frames: Frames, first: object, values: np.ndarray) -> np.ndarray:
     """Frames from the first step get a row for the start, step 0, before them."""
     if frames.step[0] > 1:
         return values
-    return np.concatenate([np.asarray(first, values.dtype)[None], values])
+    head = np.empty_like(values[:1])
+    head[0] = first  # which keeps a Python state whole, even if it is a list
+    return np.concatenate([head, values])
 
 
 def decision_columns(recording: Recording, frames: Frames) -> Columns:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from sa_engine.core.state import StopReason
-from sa_engine.methods.timetable import count_text
+from sa_engine.methods.schedule import Schedule
+from sa_engine.methods.timetable import Timetable, count_text
 from sa_engine.runs.chain import Setup
 from sa_engine.runs.diagnosis import diagnose
 from sa_engine.runs.recording import Recording
-from sa_view.settings.setups import schedule_of
 from sa_view.settings.values import Settings
 from sa_view.words import number, power_of_ten
 
@@ -20,16 +20,16 @@ def run_facts(settings: Settings, setup: Setup, steps: int) -> str:
     return " · ".join(filter(None, [*facts, settings.kind.move_name(setup.proposal)]))
 
 
-def schedule_warnings(settings: Settings, setup: Setup) -> tuple[str, ...]:
-    asked, played, warnings = schedule_of(settings), setup.schedule, []
+def schedule_warnings(asked: Timetable, setup: Setup) -> tuple[str, ...]:
+    played, warnings = setup.schedule, []
     if played.total_steps < asked.total_steps:
         warnings.append(
             f"This schedule has {count_text(asked.total_steps)} steps. The page plays up to its "
             f"limit of {played.total_steps:,}, which falls in epoch "
-            f"{len(played.all_epochs.ends) - 1:,} of {asked.epochs:,}. "
+            f"{len(played.all_epochs.ends) - 1:,} of {len(asked.all_epochs.ends):,}. "
             "Lower the epochs or the growth."
         )
-    if asked.cooling == "logarithmic" and asked.t0 > 0:
+    if isinstance(asked, Schedule) and asked.cooling == "logarithmic" and asked.t0 > 0:
         last = asked.t0 * asked.decay ** (asked.epochs - 1)
         warnings.append(
             f"Geometric cooling by {asked.decay:g} reaches T = {number(last)} in these "
@@ -39,10 +39,10 @@ def schedule_warnings(settings: Settings, setup: Setup) -> tuple[str, ...]:
     return tuple(warnings)
 
 
-def why_it_stopped(settings: Settings, recording: Recording) -> str:
+def why_it_stopped(asked: Timetable, recording: Recording) -> str:
     result = recording.result
     reason = result.stop_reason.explanation
-    cut_by_page = recording.setup.schedule.max_steps != settings.max_steps
+    cut_by_page = recording.setup.schedule.max_steps != asked.max_steps
     if result.stop_reason == StopReason.MAX_STEPS and cut_by_page:
         reason = "it reached the page's step limit"
     words = f"It stopped after {result.steps:,} steps because {reason}."

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from sa_engine.experiments.experiment import SingleTask
+from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.recording import Frames, Recording
 from sa_view.kinds.columns import decision_columns
 from sa_view.kinds.picture import Picture
@@ -16,7 +17,7 @@ from sa_view.scenes import history
 from sa_view.scenes.run_words import run_facts, schedule_warnings, what_to_try, why_it_stopped
 from sa_view.scenes.view import View, Work
 from sa_view.settings.catalogue import ids
-from sa_view.settings.setups import setup_of
+from sa_view.settings.setups import schedule_of, setup_of
 from sa_view.settings.values import Settings
 
 _BENCHMARK_STYLES = (("dot", "muted"), ("dash", "exact"), ("longdash", "accepted"))
@@ -37,8 +38,14 @@ def _columns(picture: Picture, recording: Recording, frames: Frames) -> Columns:
 
 
 def single_run_view(
-    recording: Recording, picture: Picture, settings: Settings, halt: np.ndarray
+    recording: Recording,
+    picture: Picture,
+    settings: Settings,
+    halt: np.ndarray,
+    asked: Timetable | None = None,
 ) -> View:
+    """`asked` is the schedule before any step limit cut it short, if it is not the settings'."""
+    asked = asked or schedule_of(settings)
     kind, problem, result = settings.kind, picture.problem, recording.result
     benchmarks, report = picture.benchmarks(halt), picture.report(recording, halt)
     span = np.array([0, recording.frames.time[-1]])
@@ -49,9 +56,10 @@ def single_run_view(
         )
     ]
     floor = min(benchmarks.values(), default=problem.minimum)
-    main, *more = picture.run_charts(recording)
+    pictured = picture.run_charts(recording)
     frames = _columns(picture, recording, recording.frames)
     energy = history.energy_chart(recording, picture.energy_title, floor, *lines)
+    main, *more = pictured or (energy,)
     heat = history.heat_scale(settings.suggested)
     rule, chances = history.rule_charts(frames, picture.decision.energy, heat)
     beside: tuple[Chart, ...]
@@ -61,12 +69,10 @@ def single_run_view(
         grid = [[main.id, energy.id], [main.id, rule.id]]
         more = []
     else:
-        over_time = (
-            history.temperature_chart(recording),
-            history.acceptance_chart(recording),
-            energy,
-        )
-        beside, heights = (*over_time, rule, chances), (1.0, 1.1, 1.65, 2.4)
+        over_time = [history.temperature_chart(recording), history.acceptance_chart(recording)]
+        over_time += [energy] if pictured else []
+        beside = (*over_time, rule, chances)
+        heights = (*(1.0, 1.1, 1.65)[: len(over_time)], 2.4)
         grid = [[main.id, *[chart.id] * 3] for chart in over_time]
         grid += [[main.id, *[rule.id] * 2, chances.id], [main.id, *[WORDS] * 3]]
         if more:
@@ -89,7 +95,7 @@ def single_run_view(
         decision=picture.decision._replace(code=settings.code),
         readouts=picture.readouts,
         hint=f"{kind.hint(problem, settings)} Space pauses; ←\u00a0and\u00a0→\u00a0step.".strip(),
-        ending=why_it_stopped(settings, recording),
+        ending=why_it_stopped(asked, recording),
         outcome=Outcome(ending.headline, ending.details, advice, values, ending.solved),
         story=_story(settings),
     )
@@ -98,7 +104,7 @@ def single_run_view(
         title,
         kind.equation(problem),
         run_facts(settings, recording.setup, result.steps),
-        kind.notes(problem, settings) + schedule_warnings(settings, recording.setup),
+        kind.notes(problem, settings) + schedule_warnings(asked, recording.setup),
         more=report.charts if report else None,
         report=report,
         recording=recording,

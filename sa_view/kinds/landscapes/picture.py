@@ -1,13 +1,22 @@
 """A landscape, and a walker on it."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.landscapes.box import BoxProblem
 from sa_engine.runs.recording import Frames, Recording
 from sa_view.kinds.columns import epoch_axis
-from sa_view.kinds.landscapes.terrain import WHOLE, Slice, middle_slice, place_on_chart, terrain
+from sa_view.kinds.landscapes.terrain import (
+    GRID_POINTS,
+    WHOLE,
+    Slice,
+    middle_slice,
+    place_on_chart,
+    terrain,
+)
 from sa_view.kinds.picture import Picture, States, states_from_start
 from sa_view.player.scales import padded
 from sa_view.player.scene import (
@@ -27,11 +36,13 @@ from sa_view.player.scene import (
 )
 from sa_view.setting_types import Values
 
+B = TypeVar("B", bound=BoxProblem)
 
-class LandscapePicture(Picture[sa.Landscape]):
+
+class LandscapePicture(Picture[B]):
     proposal_columns = ("proposed_x", "proposed_y")
 
-    def __init__(self, f: sa.Landscape, settings: Values) -> None:
+    def __init__(self, f: B, settings: Values) -> None:
         super().__init__(f, settings)
         self.decision = decision_words(f)
         self.energy_title = "Energy = −f" if f.maximise else "Energy"
@@ -40,14 +51,20 @@ class LandscapePicture(Picture[sa.Landscape]):
         )
         self.key = f"● is the walker and ★ its best point so far.{seen}"
 
+    def ground(
+        self, cut: Slice, recording: Recording | None = None, points: int = GRID_POINTS
+    ) -> Chart:
+        """The landscape under a run, or under none."""
+        return terrain(self.problem, cut, points)
+
     def backdrop(self) -> Chart:
-        chart = terrain(self.problem, middle_slice(self.problem))
+        chart = self.ground(middle_slice(self.problem))
         return replace(
             chart, title="The landscape" + (", from above" if self.problem.dim > 1 else "")
         )
 
     def thumbnail(self) -> Chart:
-        chart = terrain(self.problem, middle_slice(self.problem), 81)
+        chart = self.ground(middle_slice(self.problem), points=81)
         layers = tuple(
             replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
             for layer in chart.layers
@@ -72,14 +89,16 @@ class LandscapePicture(Picture[sa.Landscape]):
 
     def run_charts(self, recording: Recording) -> tuple[Chart, ...]:
         f, cut = self.problem, self._slice(recording)
-        chart = _landscape_chart(recording, f, cut, self.settings.surface)
+        chart = _landscape_chart(
+            self.ground(cut, recording), recording, f, cut, self.settings.surface
+        )
         return (chart, _coordinates_chart(recording, f, cut)) if f.dim > 2 else (chart,)
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:
         cut = self._slice(recording)
         columns = walker_columns(cut, recording, frames)
         # A proposal beyond the chart is drawn at its edge, so 16 bits are enough for the rest.
-        chart = terrain(self.problem, cut)
+        chart = self.ground(cut, recording)
         for name, axis in (("proposed_x", chart.x), ("proposed_y", chart.y)):
             columns[name] = columns[name].clip(axis.low, axis.high)
         return columns
@@ -92,20 +111,20 @@ class LandscapePicture(Picture[sa.Landscape]):
         return Slice(*drawn_axes(f, self.settings), through)
 
 
-def drawn_axes(f: sa.Landscape, settings: Values) -> tuple[int, int]:
+def drawn_axes(f: BoxProblem, settings: Values) -> tuple[int, int]:
     """Counted from 0: those that the viewer chose, if the landscape has them."""
     across, up = settings.across - 1, settings.up - 1
     return (across, up) if f.dim > 2 and across != up and max(across, up) < f.dim else (0, 1)
 
 
-def decision_words(f: sa.Landscape) -> Decision:
+def decision_words(f: BoxProblem) -> Decision:
     return Decision("energy", "worse", "better") if f.maximise else Decision()
 
 
 def walker_columns(cut: Slice, recording: Recording, frames: Frames) -> Columns:
     """Where the walker, its best point and its proposal lie on the chart."""
     f, rows = recording.setup.problem, frames.rows
-    assert isinstance(f, sa.Landscape)
+    assert isinstance(f, BoxProblem)
     # In 1-D, a proposal with no energy is drawn level with the walker.
     proposed_height = np.where(np.isfinite(rows.proposed_energy), rows.proposed_energy, rows.energy)
     columns = {}
@@ -121,7 +140,7 @@ def walker_columns(cut: Slice, recording: Recording, frames: Frames) -> Columns:
 
 def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
     f, proposal = recording.setup.problem, recording.setup.proposal
-    assert isinstance(f, sa.Landscape)
+    assert isinstance(f, BoxProblem)
     widths = proposal.widths(np.array(f.bounds))
     outline = "box" if isinstance(proposal, sa.Uniform) else "ellipse"
     if f.dim == 1 or proposal.one_at_a_time:
@@ -143,7 +162,7 @@ def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
     )
 
 
-def _path_opacity(recording: Recording, f: sa.Landscape, cut: Slice) -> float:
+def _path_opacity(recording: Recording, f: BoxProblem, cut: Slice) -> float:
     """The longer the path, the fainter, so that it never hides the landscape."""
     if f.dim == 1:
         return 0.28
@@ -152,21 +171,22 @@ def _path_opacity(recording: Recording, f: sa.Landscape, cut: Slice) -> float:
     return round(float(np.clip(5 / np.sqrt(length + 1), 0.22, 0.75)), 2)
 
 
-def _landscape_chart(recording: Recording, f: sa.Landscape, cut: Slice, solid: bool) -> Chart:
-    chart = terrain(f, cut)
+def _landscape_chart(
+    chart: Chart, recording: Recording, f: BoxProblem, cut: Slice, solid: bool
+) -> Chart:
     x, y = place_on_chart(f, recording.start[None], np.array([recording.start_energy]), cut)
     held = "the minimum" if f.minima else "the best point"
     return replace(
         chart,
-        title=f"A slice of {f.dim}-D through {held}" if f.dim > 2 else "",
+        title=chart.title or (f"A slice of {f.dim}-D through {held}" if f.dim > 2 else ""),
         layers=(*chart.layers, Points(x, y, "ring", 9)),
         marks=(*walker_marks(recording, cut), Names(x, y, ("start",))),
-        solid=solid if f.dim > 1 else None,
+        solid=solid if f.dim > 1 and chart.layers else None,
         on_click="Click the landscape to set the start.",
     )
 
 
-def _coordinates_chart(recording: Recording, f: sa.Landscape, cut: Slice) -> Chart:
+def _coordinates_chart(recording: Recording, f: BoxProblem, cut: Slice) -> Chart:
     frames = recording.frames
     count = min(200, 6000 // f.dim)
     rows = np.unique(np.linspace(0, len(frames.step) - 1, count).astype(np.int64))
@@ -174,7 +194,7 @@ def _coordinates_chart(recording: Recording, f: sa.Landscape, cut: Slice) -> Cha
     # One line with gaps draws far faster than a line for each coordinate.
     others = np.delete(np.vstack([x, np.full(f.dim, np.nan)]), [cut.across, cut.up], axis=1)
     times = np.tile(np.append(time, time[-1]), f.dim - 2)
-    names = f.reading.axis_names
+    names = f.axis_names
     layers = (
         Line(times, others.T.ravel(), 1, opacity=0.4, colour="muted", name="the others"),
         Line(time, x[:, cut.across], 1.5, colour="ink", name=names[cut.across]),

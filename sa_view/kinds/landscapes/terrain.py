@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import sa_engine as sa
+from sa_engine.landscapes.box import BoxProblem
 from sa_view.cache import cached
 from sa_view.player.scales import is_square, padded, readable_range, shaded
 from sa_view.player.scene import Axis, Band, Chart, Field, Layer, Line, Points
@@ -24,19 +24,19 @@ class Slice(NamedTuple):
 WHOLE = Slice()
 
 
-def middle_slice(f: sa.Landscape) -> Slice:
+def middle_slice(f: BoxProblem) -> Slice:
     """The first two axes, through the minimum if it is known."""
     if f.dim <= 2:
         return WHOLE
     return Slice(0, 1, f.minima[0] if f.minima else tuple(np.mean(f.bounds, axis=1).tolist()))
 
 
-def axis_of(f: sa.Landscape, axis: int) -> Axis:
-    return Axis(f.reading.axis_names[axis], *f.bounds[axis])
+def axis_of(f: BoxProblem, axis: int) -> Axis:
+    return Axis(f.axis_names[axis], *f.bounds[axis])
 
 
 @cached
-def terrain(f: sa.Landscape, cut: Slice = WHOLE, points: int = GRID_POINTS) -> Chart:
+def terrain(f: BoxProblem, cut: Slice = WHOLE, points: int = GRID_POINTS) -> Chart:
     """The still part of the landscape chart. Heights are values of the formula."""
     minima = np.reshape(f.minima, (-1, f.dim))
     goal: dict[str, Any] = {"symbol": "target", "size": 22 if f.dim > 1 else 15, "name": "minimum"}
@@ -53,7 +53,7 @@ def terrain(f: sa.Landscape, cut: Slice = WHOLE, points: int = GRID_POINTS) -> C
         layers.append(Line(x, np.where(in_sight, heights, np.nan), 1.6, colour="muted"))
         if len(minima):
             layers.append(Points(minima[:, 0], f.energies(minima), **goal))
-        return Chart("landscape", "Landscape", axis_of(f, 0), Axis("f", low, high), tuple(layers))
+        return Chart("landscape", "", axis_of(f, 0), Axis("f", low, high), tuple(layers))
 
     across, up = axis_of(f, cut.across), axis_of(f, cut.up)
     x, y = (np.linspace(axis.low, axis.high, points) for axis in (across, up))
@@ -67,11 +67,11 @@ def terrain(f: sa.Landscape, cut: Slice = WHOLE, points: int = GRID_POINTS) -> C
     layers.append(Field(x, y, heights, shades, key, "relief", colour="terrain"))
     if len(minima):
         layers.append(Points(minima[:, cut.across], minima[:, cut.up], **goal))
-    return Chart("landscape", "Landscape", across, up, tuple(layers), square=is_square(across, up))
+    return Chart("landscape", "", across, up, tuple(layers), square=is_square(across, up))
 
 
 def place_on_chart(
-    f: sa.Landscape, x: np.ndarray, energy: np.ndarray, cut: Slice = WHOLE
+    f: BoxProblem, x: np.ndarray, energy: np.ndarray, cut: Slice = WHOLE
 ) -> tuple[np.ndarray, np.ndarray]:
     """Where points, with their coordinates along the last axis, lie on the landscape chart."""
     if f.dim == 1:
@@ -79,7 +79,7 @@ def place_on_chart(
     return x[..., cut.across], x[..., cut.up]
 
 
-def deepest_well(f: sa.Landscape) -> tuple[float, float] | None:
+def deepest_well(f: BoxProblem) -> tuple[float, float] | None:
     """On a curve with one known minimum and other wells: from the ridge before it to the next."""
     if f.dim > 1 or len(f.minima) != 1:
         return None

@@ -103,6 +103,9 @@ class Tours(Kind[sa.Cities]):
         matrix = "" if cities.matrix is None else f", matrix={cities.matrix.tolist()!r}"
         return f"sa.Cities({cities.points.tolist()!r}, sa.Metric.{cities.metric.name}{matrix})"
 
+    def settings_of(self, cities: sa.Cities) -> dict[str, Any]:
+        return {"cities": "file"}
+
     def variant(self, settings: Values) -> Hashable:
         return settings.cities == "file"  # the other maps all have the same scale
 

@@ -50,8 +50,9 @@ export class Player {
     this.listening = new AbortController();
     const { signal } = this.listening;
     const act = (/** @type {string} */ action) => {
-      if (this.timeline) this.transport.actions[action]();
-      return Boolean(this.timeline);
+      if (!this.timeline || this.host.hasKeys?.() === false) return false;
+      this.transport.actions[action]();
+      return true;
     };
     listenForKeys(act, () => this.display.large, signal);
     const resized = () => this.scene && this.show(this.scene, this.display);

@@ -87,6 +87,8 @@ interface Display {
 /** What the player may ask of whatever it is mounted in. */
 interface Host {
   plotly: () => Promise<any>;
+  /** Without this, it listens to keys anywhere on the page. */
+  hasKeys?: () => boolean;
   switchView?: (solid: boolean) => void;
   fetchWindow?: (step: number) => void;
   click?: (chart: string, x: number, y: number, xPerPixel: number, yPerPixel: number) => void;

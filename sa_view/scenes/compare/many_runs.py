@@ -53,10 +53,10 @@ def many_runs_work(settings: Settings) -> Work:
     )
     experiment.cost += thumbnail_cost(problem)
     experiment.to_lower = "the Runs of each, the Budget or the size of the problem"
-    return Work(experiment, partial(_view, settings, setups))
+    return Work(experiment, partial(many_runs_view, settings, setups))
 
 
-def _view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) -> View:
+def many_runs_view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) -> View:
     picture = settings.kind.picture(settings.kind.build(settings), settings)
     top = (_success_chart(comparison), _progress_chart(picture, comparison))
     ends = _end_charts(picture, comparison, settings.judge)
@@ -77,10 +77,14 @@ def _view(settings: Settings, setups: dict[str, Setup], comparison: Comparison) 
     return comparison_view(settings, scene, facts, warnings, table=table)
 
 
+def _series(row: int) -> tuple[str, str, str]:
+    return SERIES[row % len(SERIES)]  # in Python there can be more methods than styles
+
+
 def _success_chart(comparison: Comparison) -> Chart:
     layers: list[Layer] = []
     for row, (name, standing) in enumerate(comparison.standings.items()):
-        (colour, _, symbol), rate, level = SERIES[row], standing.rate, np.full(2, -row)
+        (colour, _, symbol), rate, level = _series(row), standing.rate, np.full(2, -row)
         estimate = np.array([rate.value])
         layers += [
             Line(np.array([0, rate.value]), level, 11, opacity=0.2, colour=colour),
@@ -97,7 +101,7 @@ def _progress_chart(picture: Picture, comparison: Comparison) -> Chart:
     layers: list[Layer] = []
     curves, longest = [], 2
     for row, (name, standing) in enumerate(comparison.standings.items()):
-        (colour, dash, _), steps = SERIES[row], standing.curve_steps
+        (colour, dash, _), steps = _series(row), standing.curve_steps
         low, median, high = np.quantile(standing.curves, [0.25, 0.5, 0.75], 0, method="nearest")
         layers.insert(0, Band(steps, low, high, 0.15, colour=colour))
         layers.append(Line(steps, median, 2.2, dash, colour=colour, name=short_name(name)))
@@ -123,7 +127,7 @@ def _end_charts(picture: Picture, comparison: Comparison, judge: str) -> list[Ch
         layers = list(ground.layers)
         for chosen, verb, symbol, colour in (
             (~passed, "fail", "cross", "muted"),
-            (passed, "succeed", "circle", SERIES[row][0]),
+            (passed, "succeed", "circle", _series(row)[0]),
         ):
             if len(dots := np.flatnonzero(chosen[: min(len(up), _MOST_DOTS)])):
                 count = f"{chosen.sum():,} {verb}"

@@ -58,10 +58,10 @@ def map_work(settings: Settings) -> Work:
         settings.seed,
         final_temperature=asked.final_temperature if same_final else None,
     )
-    return Work(experiment, partial(_view, settings, experiment))
+    return Work(experiment, partial(map_view, settings, experiment))
 
 
-def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -> View:
+def map_view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -> View:
     by_rate = settings.colour == "success"
     values = result.success if by_rate else result.median_best
     chart = (_heat_map if values.ndim == 2 else _curve)(result, values, by_rate)
@@ -96,14 +96,19 @@ def _view(settings: Settings, experiment: MapExperiment, result: ParameterMap) -
     )
 
 
+def cell_at(result: ParameterMap, x: float, y: float) -> tuple[int, ...]:
+    """The cell that is nearest to a point of the chart."""
+    return tuple(
+        min(max(round(at), 0), size - 1)
+        for at, size in zip((x, y), result.done.shape, strict=False)
+    )
+
+
 def _cell_settings(
     experiment: MapExperiment, result: ParameterMap, x: float, y: float = 0
 ) -> dict[str, Any]:
     """What to change in a single run to get exactly the cell's median run."""
-    place = tuple(
-        min(max(round(at), 0), size - 1)
-        for at, size in zip((x, y), result.done.shape, strict=False)
-    )
+    place = cell_at(result, x, y)
     schedule = experiment.setup_at(place).schedule
     fitted = {id: getattr(schedule, id) for id in ("length", "growth", "epochs", "max_steps")}
     return result.values_at(place) | fitted | {"seed": int(result.typical_seed[place])}

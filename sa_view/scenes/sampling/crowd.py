@@ -39,7 +39,7 @@ from sa_view.scenes.history import heat_scale, temperature_axis
 from sa_view.scenes.run_words import schedule_warnings
 from sa_view.scenes.sampling.sampler import flat_settings
 from sa_view.scenes.view import Figure, View, Work
-from sa_view.settings.setups import setup_of
+from sa_view.settings.setups import schedule_of, setup_of
 from sa_view.settings.values import Settings
 from sa_view.words import number
 
@@ -176,7 +176,9 @@ def _view(settings: Settings, warnings: tuple[str, ...], crowd: _Crowd, runs: Ru
             [crowd.temperatures, means, errors, crowd.means]
         ).tolist()
     ]
-    warnings += (() if crowd.resolved else (rough,)) + schedule_warnings(settings, crowd.setup)
+    warnings += (() if crowd.resolved else (rough,)) + schedule_warnings(
+        schedule_of(settings), crowd.setup
+    )
     facts = f"{len(runs):,} walkers · {_totals_reached(crowd, runs)}"
     facts += f" · {settings.kind.move_name(crowd.setup.proposal)}"
     latex = settings.kind.equation(f)
@@ -223,7 +225,7 @@ def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
     if f.dim == 1:
         chart = terrain(f)
         frames["y"] = np.clip(frames["y"], chart.y.low, chart.y.high)
-        return replace(chart, marks=(cloud,))
+        return replace(chart, title="Landscape", marks=(cloud,))
     flat = exact.reshape(len(exact), -1)
     frames["glow"] = (200 * np.sqrt(flat / flat.max(axis=1, keepdims=True))).astype(np.uint8)
     marks = (Glow("glow", colour="exact", name="exact distribution"), cloud)
