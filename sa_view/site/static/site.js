@@ -85,6 +85,9 @@ function showPage() {
   stage = lesson || address.has("playground") ? new Stage(Boolean(lesson)) : null;
   if (!stage) main.replaceChildren(overview(address.get("lesson")));
   else main.replaceChildren(lesson ? lessonWords(lesson, stage) : playgroundWords(stage), stage.root);
+  const section = address.has("playground") ? "#playground" : "#";
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.getAttribute("href") === section ? "page" : null;
   const title = /** @type {HTMLElement} */ (main.querySelector("h1"));
   document.title = `${title.textContent} · Anneal Lab`;
   title.focus();
