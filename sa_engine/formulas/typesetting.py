@@ -32,7 +32,7 @@ def _bracketed(latex: str) -> str:
     return rf"\left({latex}\right)"
 
 
-def _variable(name: str) -> str:
+def typeset_name(name: str) -> str:
     stem = name.rstrip("0123456789")
     subscript = f"_{{{name[len(stem) :]}}}" if stem != name else ""
     if stem in GREEK.values():
@@ -57,7 +57,7 @@ def _is_plain(reduction: Node) -> bool:
 class _Typesetter:
     def __init__(self, names: Sequence[str], point_is_vector: bool) -> None:
         self.names = names
-        self.stem = self.point = _variable(names[0])
+        self.stem = self.point = typeset_name(names[0])
         if point_is_vector:
             self.point = rf"\{'mathbf' if len(self.stem) == 1 else 'boldsymbol'}{{{self.stem}}}"
         self.letters: list[str] = []
@@ -88,7 +88,7 @@ class _Typesetter:
             case "point":
                 return self.point
             case "axis":
-                return _variable(self.names[node.value])
+                return typeset_name(self.names[node.value])
             case "add":
                 later = zip(node.value[1:], parts[1:], strict=True)
                 rest = "".join(f" {sign} {self.unsigned(term)}" for sign, term in later)

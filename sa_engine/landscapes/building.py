@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.errors import InputError, require_count, require_number
 from sa_engine.formulas.reading import MAX_DIM, read_formula
 from sa_engine.landscapes.box import axes_in, checked_bounds
 from sa_engine.landscapes.gallery import GALLERY
@@ -21,14 +21,22 @@ def formula(
     dim: int | None = None,
     *,
     maximise: bool | None = None,
+    minimum: float | None = None,
     names: Sequence[str] | None = None,
 ) -> Landscape:
     """Read typed maths or a pasted function. The text is parsed and never executed.
 
-    `bounds` is (low, high), or one such pair per axis. Without it, each axis has the range that
-    the text gives it, or else (-10, 10). `dim` is the dimension of a vector form. Without
-    `maximise`, a leading min or max decides. `names` are the variables to read the text in, in
-    order. Where the text and an argument disagree, an InputError says how.
+    Where the text and an argument disagree, an InputError says how.
+
+    Args:
+        text: The formula.
+        bounds: (low, high), or one such pair per axis. By default each axis has the range that
+            the text gives it, or else (-10, 10).
+        dim: The dimension of a vector form such as sum(x^2).
+        maximise: Whether to look for the highest point. By default a leading min or max decides.
+        minimum: The formula's known best value, which is its highest when maximising.
+            Comparisons judge their runs against it.
+        names: The variables to read the text in, one for each axis and in order.
     """
     if not isinstance(text, str):
         raise InputError(f"A formula is text, such as 'x^2 + y^2', not {text!r}.")
@@ -44,15 +52,16 @@ def formula(
     for name, stated, (low, high) in zip(reading.axis_names, reading.ranges, box, strict=True):
         if stated and not np.allclose(stated, (low, high), rtol=0, atol=1e-5 * (high - low)):
             raise InputError(
-                f"The formula has {name} from {stated[0]:g} to {stated[1]:g}, but the box runs "
-                f"from {low:g} to {high:g}. Change the box, or take the range out of the formula."
+                f"The formula has {name} from {stated[0]:g} to {stated[1]:g}, but the box's From "
+                f"and To are {low:g} and {high:g}. Change them, or take the range out."
             )
     if reading.goal and maximise is not None and bool(maximise) != (reading.goal == "max"):
         raise InputError(
             f"The formula begins with {reading.goal}, but Maximise is "
             f"{'on' if maximise else 'off'}. Switch it, or take {reading.goal} out of the formula."
         )
-    return Landscape(reading, box, bool(maximise) or reading.goal == "max")
+    best_value = None if minimum is None else require_number("minimum", minimum)
+    return Landscape(reading, box, bool(maximise) or reading.goal == "max", best_value=best_value)
 
 
 def landscape(name: str, dim: int | None = None, bounds: Any = None) -> Landscape:

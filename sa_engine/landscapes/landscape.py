@@ -26,6 +26,7 @@ class Landscape(BoxProblem):
     bounds: Bounds
     maximise: bool = False
     minima: tuple[tuple[float, ...], ...] = ()  # the global ones, where they are known
+    best_value: float | None = None  # of the formula, where that is known and its place is not
 
     def __post_init__(self) -> None:
         if len(self.bounds) < self.reading.dim:
@@ -47,7 +48,8 @@ class Landscape(BoxProblem):
 
     @cached_property
     def minimum(self) -> float | None:
-        return min(map(self, self.minima), default=None)
+        stated = None if self.best_value is None else self.sign * self.best_value
+        return min(map(self, self.minima), default=stated)
 
     def __call__(self, x: Any) -> float:
         return float(self.energies(self.point(x, "The point")))

@@ -65,8 +65,10 @@ def suggest_fixed_steps(
     steps, f = require_count("steps", steps), as_problem(problem, bounds)
     if not isinstance(f, BoxProblem):
         raise InputError("Gaussian steps need a function in a box. Use suggest_schedule instead.")
-    usual, (hot, final_share, *_) = f.default_proposal(), _temperature_scale(f)
-    proposal = Gaussian(usual.width, one_at_a_time=usual.one_at_a_time, fit_box=usual.fit_box)
+    hot, final_share, *_ = _temperature_scale(f)
+    width = float(f"{f.sides.max() / max(10, 5 * f.dim):.2g}")
+    # One width serves every axis, unless it would overshoot the shortest side.
+    proposal = Gaussian(width, fit_box=bool(f.sides.max() > 5 * f.sides.min()))
     # Steps that never narrow need more heat to be taken, and freeze long before the default's do.
     return _cooling(TemperatureScale(3 * hot, 300 * final_share), steps), proposal
 

@@ -17,12 +17,13 @@ _CHECKED_POINTS = {1: 20_000, 2: 300}  # along each axis
 _WIDENING = 4  # box widths added on each side when looking for what the box cuts off
 
 
-def density(text: str, bounds: Any = (-10, 10)) -> Landscape:
+def density(text: str, bounds: Any = None) -> Landscape:
     """The landscape -ln p of an unnormalised density. Where p is 0 it is a wall.
 
     Args:
         text: The formula of p, in one or two variables.
-        bounds: The box, as (low, high) or one such pair for each axis.
+        bounds: The box, as (low, high) or one such pair for each axis. By default it is the
+            range that the text gives, or else (-10, 10).
     """
     p = formula(text, bounds)
     f = minus_log(p)
@@ -34,6 +35,8 @@ def minus_log(p: Landscape) -> Landscape:
     """The landscape -ln p, which is undefined where p is negative."""
     if p.dim > 2:
         raise InputError(f"A density can have one or two variables, not {p.dim}.")
+    if p.reading.goal:
+        raise InputError(f"A density is sampled, not optimised. Take {p.reading.goal} out of it.")
     is_negative = Apply(Op.LESS, (p.reading.expression, Constant(0.0)))
     energy = Apply(Op.NEGATE, (_log_size(p.reading.expression),))
     reading = replace(

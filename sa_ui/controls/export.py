@@ -74,7 +74,8 @@ def _offer_numbers(page: str, settings: Settings, view: View) -> None:
     for label, file_name, make in settings.kind.downloads(setup.problem, result):
         download(label, make, file_name)
 
-    offer = Offer(partial(step_blocks, setup, seed, settings.kind.states_in_csv))
+    states = settings.kind.states_in_csv, settings.kind.state_names(setup.problem)
+    offer = Offer(partial(step_blocks, setup, seed, *states))
     # The last few stay valid, since a viewer may click a link just as it is being replaced.
     st.session_state["steps on offer"] = [offer, *st.session_state.get("steps on offer", [])[:3]]
     root = (st.context.url or "").rstrip("/").removesuffix(f"/{page}").removesuffix("/lessons")

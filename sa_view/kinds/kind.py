@@ -123,6 +123,10 @@ class Kind(ABC, Generic[P]):
         """The energy in LaTeX, if it has a formula."""
         return ""
 
+    def state_names(self, problem: P) -> tuple[str, ...]:
+        """The viewer's own names for the parts of a state. Without any, tables number them."""
+        return ()
+
     def move_name(self, proposal: Any) -> str:
         """The kind of step, in a few words."""
         return ""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sa_view.kinds.landscapes.building import as_stated, reading_if_any
 from sa_view.setting_types import (
     Choice,
     Flag,
@@ -23,6 +24,14 @@ def _chain_width(settings: Values) -> float:
     """A width that the viewer chose for annealing carries over to the held chain."""
     is_chosen = settings.width != settings.suggested.get("width", settings.width)
     return settings.width if is_chosen else settings.suggested.get("chain_width", 1.0)
+
+
+def _first_variable(settings: Values) -> str:
+    """The mean of x is estimated at first, unless a typed target has other names."""
+    is_density = settings.view == "density"
+    is_typed = is_density or settings.landscape == "custom"
+    reading = is_typed and reading_if_any(settings.density if is_density else settings.formula)
+    return reading.axis_names[0] if reading and "x" not in reading.axis_names else "x"
 
 
 # fmt: off
@@ -50,16 +59,16 @@ SAMPLING = (
     Flag("sweep", "Try other step widths", "Adds charts of how well eleven widths mix.", False,
          shared=True, applies=when("view", "hold", "density")),
     Formula("g", "Estimate the mean of", "Any formula in the same variables as the target.", "x",
-            applies=_one_chain),
+            applies=_one_chain, suggest=_first_variable),
     Number("walkers", "Walkers", "Independent runs, all on the same schedule.", 1000, low=10,
            high=5000, whole=True, stops=whole_stops(10, 5000), shared=True,
            applies=when("view", "crowd")),
     Formula("density", "Density p", "It need not integrate to 1. Zero is a wall.",
             "exp(-(x - 2)^2) + 0.5 exp(-(x + 2)^2/2)", shared=True, applies=_density),
     Numbers("density_low", "From", "The lower edge, of all axes or each.", (-7.0,), shared=True,
-            applies=_density),
+            applies=_density, suggest=as_stated("density", "low", (-7.0,))),
     Numbers("density_high", "To", "The upper edge, of all axes or each.", (6.0,), shared=True,
-            applies=_density),
+            applies=_density, suggest=as_stated("density", "high", (6.0,))),
     Number("density_width", "Step width", "How far a proposed move reaches, in the units of x.",
            3.0, above=0, high=1e155, stops=fixed_stops(*log_stops(0.01, 100)), shared=True,
            applies=_density),

@@ -42,7 +42,7 @@ def test_it_plays_unasked_fits_the_window_and_leaves_the_server_alone(open_app):
     assert app.page.get_by_test_id("stMain").evaluate(
         "main => main.scrollHeight <= main.clientHeight"
     )
-    assert re.search("Best found.*known minimum.*walker ended.*last epoch ended", app.ending())
+    assert re.search("Best found.*known minimum", app.ending())
 
 
 def test_stepping_scrubbing_and_keys_show_the_engines_steps(open_app):

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.formulas.typesetting import typeset_name
+from sa_engine.formulas.vocabulary import AXES
 from sa_engine.landscapes.gallery import GALLERY
 from sa_engine.landscapes.proposals import PROPOSALS, Proposal
 from sa_engine.runs.chain import Result
@@ -36,8 +38,9 @@ class Landscapes(Kind[sa.Landscape]):
         if settings.landscape != "custom":
             return f"sa.landscape({settings.landscape!r}, dim={f.dim})"
         bounds = f.bounds[0] if len(set(f.bounds)) == 1 else list(f.bounds)
-        maximise = ", maximise=True" if f.maximise else ""
-        return f"sa.formula({settings.formula!r}, bounds={bounds!r}, dim={f.dim}{maximise})"
+        options = ", maximise=True" if f.maximise else ""
+        options += "" if settings.minimum is None else f", minimum={settings.minimum!r}"
+        return f"sa.formula({settings.formula!r}, bounds={bounds!r}, dim={f.dim}{options})"
 
     def variant(self, settings: Values) -> Hashable:
         return settings.landscape
@@ -82,15 +85,20 @@ class Landscapes(Kind[sa.Landscape]):
         )
 
     def equation(self, f: sa.Landscape) -> str:
-        names = ", ".join(f.reading.axis_names)
-        is_short = len(names) <= 7 and names.replace(", ", "").isalpha()
-        arguments = names if is_short else r"\mathbf{x}"
+        names = [*map(typeset_name, f.reading.axis_names)]
+        arguments = ", ".join(names if f.dim <= 4 else [names[0], r"\dots", names[-1]])
         return rf"f({arguments}) = {f.reading.latex}"
+
+    def state_names(self, f: sa.Landscape) -> tuple[str, ...]:
+        names = f.reading.axis_names
+        is_usual = names in (AXES[: f.dim], tuple(f"x{axis + 1}" for axis in range(f.dim)))
+        return () if is_usual else names
 
     def move_name(self, proposal: Proposal) -> str:
         scaling = {"temperature": ", shrinking with √T", "adaptive": ", adapting"}
         name = f"{type(proposal).__name__} steps of {number(proposal.width)}"
         name += scaling.get(proposal.scaling, "")
+        name += ", fitted to the box" if proposal.fit_box else ""
         return f"{name}, one coordinate at a time" if proposal.one_at_a_time else name
 
     def hint(self, f: sa.Landscape, settings: Values) -> str:
@@ -112,7 +120,9 @@ class Landscapes(Kind[sa.Landscape]):
         return tuple(notes)
 
     def ending(self, f: sa.Landscape, result: Result, settings: Values) -> Ending:
-        return landscape_ending(f, result, settings.suggested["basin"])
+        return landscape_ending(
+            f, result, settings.suggested["basin"], settings.suggested["margin"]
+        )
 
 
 def _why_start_is_unused(f: sa.Landscape, start: tuple[float, ...]) -> str:

@@ -1,12 +1,9 @@
 """The settings of a landscape and of the steps on it."""
 
-from collections.abc import Callable
-from typing import Any
-
 from sa_engine.formulas.reading import MAX_DIM
 from sa_engine.landscapes.gallery import GALLERY
 from sa_engine.landscapes.proposals import PROPOSALS
-from sa_view.kinds.landscapes.building import has_any_dim, stated_in_formula
+from sa_view.kinds.landscapes.building import as_stated, has_any_dim
 from sa_view.setting_types import (
     Choice,
     Flag,
@@ -19,11 +16,6 @@ from sa_view.setting_types import (
 )
 
 _typed = when("landscape", "custom")
-
-
-def _as_stated(id: str, otherwise: Any) -> Callable[[Values], Any]:
-    """A formula can say what its box is, or that it is to be maximised."""
-    return lambda settings: stated_in_formula(settings.formula).get(id, otherwise)
 
 
 def _has_more_axes(settings: Values) -> bool:
@@ -39,11 +31,11 @@ PROBLEM = (
             "and z, or x1, x2, x3, or sum(x^2).",
             "x^2 + 4 sin(2x)", applies=_typed, shared=True),
     Numbers("low", "From", "The lower edge, of all axes or each.", (-10.0,), applies=_typed,
-            shared=True, suggest=_as_stated("low", (-10.0,))),
+            shared=True, suggest=as_stated("formula", "low", (-10.0,))),
     Numbers("high", "To", "The upper edge, of all axes or each.", (10.0,), applies=_typed,
-            shared=True, suggest=_as_stated("high", (10.0,))),
+            shared=True, suggest=as_stated("formula", "high", (10.0,))),
     Flag("maximise", "Maximise", "Look for the highest point: the energy is −f.", False,
-         applies=_typed, shared=True, suggest=_as_stated("maximise", False)),
+         applies=_typed, shared=True, suggest=as_stated("formula", "maximise", False)),
     Number("dim", "Dimensions", "How many coordinates a point has.", 2, low=1, high=MAX_DIM,
            whole=True, applies=has_any_dim),
     Number("minimum", "Known best value", "The lowest value of f, or the highest if you maximise. "

@@ -18,7 +18,7 @@ def suggest_for(f: sa.Landscape, entry: Entry | None) -> dict[str, Any]:
     of energy, or a `basin` of distance.
     """
     is_as_measured = entry is not None and f.dim == (entry.dims[0] if entry.fixed else 2)
-    values = dict(entry.defaults) if entry and is_as_measured else _calibrated(f)
+    values = dict(entry.defaults) if entry and is_as_measured else _calibrated(f, entry is None)
     t0, side, probes = min(max(values["t0"], 1e-280), 1e290), float(f.sides.max()), probe(f)
     temperature = rounded(0.4 * t0)  # sampling is held warm enough to cross ridges
     return values | {
@@ -32,11 +32,16 @@ def suggest_for(f: sa.Landscape, entry: Entry | None) -> dict[str, Any]:
     }
 
 
-def _calibrated(f: sa.Landscape) -> dict[str, Any]:
-    proposal = f.default_proposal()
+def _calibrated(f: sa.Landscape, is_typed: bool) -> dict[str, Any]:
+    """A typed formula gets the textbook's steps, so that an exercise runs as it is worded."""
+    steps, proposal = 12_000 if f.dim <= 2 else 100_000, f.default_proposal()
+    if is_typed:
+        schedule, proposal = sa.suggest_fixed_steps(f, steps)
+    else:
+        schedule = sa.suggest_schedule(f, steps)
     values = {id: getattr(proposal, id) for id in ("width", "one_at_a_time", "scaling", "fit_box")}
     values["proposal"] = type(proposal).__name__.lower()
-    return values | schedule_values(sa.suggest_schedule(f, 12_000 if f.dim <= 2 else 100_000))
+    return values | schedule_values(schedule)
 
 
 def _mixing_width(f: sa.Landscape, probes: sa.Trace, temperature: float) -> float:

@@ -27,9 +27,11 @@ def _quantity(
     text: str, bounds: tuple[tuple[float, float], ...], names: tuple[str, ...]
 ) -> sa.Landscape | str:
     try:
-        g = sa.formula(text, bounds, len(names))
+        g = sa.formula(text, bounds, names=names)
     except sa.InputError as refusal:
         return str(refusal)
+    if g.reading.goal:
+        return f"A mean has no use for {g.reading.goal}. Take it out."
     g.program  # noqa: B018 (made now, so that the cache counts its size)
     return g
 
