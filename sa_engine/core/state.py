@@ -85,6 +85,7 @@ def new_state(compiled: bool, values: tuple[Any, ...] = _ZEROS) -> State:
     return np.array([values], _RECORD)[0] if compiled else State(*values)
 
 
+@inline
 def count_evaluations(steps: Count, outside: Count) -> Count:
     """Calls of the energy: one for the start, and one for each proposal inside the box."""
     return 1 + steps - outside

@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from sa_engine.core.compiled import method
+
 # A proposal's energy says why it cannot be taken.
 OUTSIDE = math.inf
 UNDEFINED = math.nan
@@ -71,3 +73,16 @@ class Walker(Protocol):
 
     def memory(self) -> tuple[np.ndarray | random.Random, ...]:
         """All that changes during a run. Copies of these are a checkpoint."""
+
+
+# Only a walker that learns its steps has these two.
+
+
+@method
+def set_warm(walker: Walker, warm: bool) -> None:
+    """Tell it that it has been reheated, or that it now descends at T = 0."""
+
+
+@method
+def write_spread(walker: Walker, rows: np.ndarray, row: int) -> None:
+    """Write xx, xy and yy of its steps' covariance, in units of their first widths."""

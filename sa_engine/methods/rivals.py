@@ -13,7 +13,9 @@ _SWAP_BIASES = {"metropolis": 0.0, "never": -math.inf, "always": math.inf}
 
 
 @dataclass(frozen=True)
-class _Rival(Timetable):
+class Rival(Timetable):
+    """A method with a budget of steps, which are counted in a hundred epochs."""
+
     steps: int
 
     def __post_init__(self) -> None:
@@ -29,10 +31,12 @@ class _Rival(Timetable):
 
 
 @dataclass(frozen=True)
-class FixedTemperature(_Rival):
+class FixedTemperature(Rival):
     """The Metropolis sampler: no cooling."""
 
     temperature: float = 1.0
+
+    holds_temperature = True
 
     def __post_init__(self) -> None:
         require_number("temperature", self.temperature, at_least=0)
@@ -43,7 +47,7 @@ class FixedTemperature(_Rival):
 
 
 @dataclass(frozen=True)
-class Greedy(_Rival):
+class Greedy(Rival):
     """Never goes uphill: annealing at T = 0."""
 
     def temperatures(self, epoch: np.ndarray, steps_before: np.ndarray) -> np.ndarray:
@@ -51,7 +55,7 @@ class Greedy(_Rival):
 
 
 @dataclass(frozen=True)
-class RandomSearch(_Rival):
+class RandomSearch(Rival):
     """Every step is a fresh uniform draw, always taken: annealing at infinite T and width."""
 
     def temperatures(self, epoch: np.ndarray, steps_before: np.ndarray) -> np.ndarray:
@@ -62,7 +66,7 @@ class RandomSearch(_Rival):
 
 
 @dataclass(frozen=True)
-class GreedyRestarts(_Rival):
+class GreedyRestarts(Rival):
     """Equal greedy descents, with one step of random search between each and the next."""
 
     descents: int = 10
@@ -85,12 +89,14 @@ class GreedyRestarts(_Rival):
 
 
 @dataclass(frozen=True)
-class Tempering(_Rival):
+class Tempering(Rival):
     """Parallel tempering. The replicas share the budget, and the best is the best of any."""
 
     rungs: tuple[float, ...] = (1, 2, 4, 8)
     turn: int = 10  # steps that each replica takes between offers of a swap
     swaps: str = "metropolis"  # "never" and "always" show what goes wrong without the rule
+
+    holds_temperature = True
 
     def __post_init__(self) -> None:
         rungs = sorted(require_number("a rung's temperature", t, above=0) for t in self.rungs)

@@ -70,6 +70,11 @@ class Schedule(Timetable):
     def lengths(self, epoch: np.ndarray) -> np.ndarray:
         return np.maximum(1, np.rint(self.length * self.growth**epoch))
 
+    @property
+    def holds_temperature(self) -> bool:
+        geometric = self.cooling == "geometric"
+        return self.t0 > 0 and (self.cooling == "constant" or (geometric and self.decay == 1))
+
     def log10_steps_for_logarithmic(self) -> float:
         """How long T0 / ln(1 + t) needs to reach the geometric schedule's last temperature.
 

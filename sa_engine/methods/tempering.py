@@ -11,35 +11,46 @@ import numpy as np
 
 from sa_engine.core.compiled import inline_methods
 from sa_engine.core.state import State
+from sa_engine.core.steering import STEERING_METHODS
 from sa_engine.core.walker import Walker
 from sa_engine.metropolis import acceptance_probability
 
 
-@inline_methods("fill", "change_rung", "offer_swaps")
+@inline_methods(*STEERING_METHODS, "change_rung", "offer_swaps")
 class Ladder(NamedTuple):
     temperatures: np.ndarray  # by rung, hottest first; empty for a method with one walker
     replicas: np.ndarray  # which replica is on each rung
     energies: np.ndarray  # by replica
-    shelf: np.ndarray  # by replica
+    slots: np.ndarray  # by replica
     swaps: np.ndarray  # how many were made between each rung and the next
     swap_bias: float  # 0 for the right rule; -inf never swaps and +inf always does
 
-    def fill(self, walker: Walker, energy: float) -> None:
+    def begin(self, walker: Walker, state: State) -> None:
         for rung in range(len(self.energies)):
-            walker.write_current(self.shelf, rung)
+            walker.write_current(self.slots, rung)
             self.replicas[rung] = rung
-            self.energies[rung] = energy
+            self.energies[rung] = state.energy
             self.swaps[rung] = 0
+
+    def steer(self, walker: Walker, state: State, temperature: float) -> float:
+        return temperature
+
+    def end_epoch(self, walker: Walker, state: State) -> None:
+        if len(self.energies):
+            self.change_rung(walker, state)
+
+    def memory(self) -> tuple[np.ndarray, ...]:
+        return self.replicas, self.energies, self.slots, self.swaps
 
     def change_rung(self, walker: Walker, state: State) -> None:
         rungs = len(self.energies)
         leaving = self.replicas[(state.epoch - 1) % rungs]
-        walker.write_current(self.shelf, leaving)
+        walker.write_current(self.slots, leaving)
         self.energies[leaving] = state.energy
         if state.epoch % rungs == 0:
             self.offer_swaps(walker, state.epoch // rungs % 2)
         arriving = self.replicas[state.epoch % rungs]
-        walker.load(self.shelf, arriving)
+        walker.load(self.slots, arriving)
         state.energy = state.previous_energy = float(self.energies[arriving])
 
     def offer_swaps(self, walker: Walker, first_rung: int) -> None:
@@ -61,7 +72,7 @@ def new_ladder(walker: Walker, temperatures: Sequence[float], swap_bias: float) 
         temperatures=np.array(temperatures, np.float64),
         replicas=np.arange(rungs),
         energies=np.zeros(rungs),
-        shelf=walker.new_slots(rungs),
+        slots=walker.new_slots(rungs),
         swaps=np.zeros(rungs, np.int64),
         swap_bias=swap_bias,
     )

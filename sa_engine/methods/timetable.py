@@ -4,12 +4,16 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from sa_engine.core.errors import InputError, require_count, require_number
+from sa_engine.core.problem import Problem
 from sa_engine.core.state import EPOCHS, MAX_STEPS, MIN_TEMPERATURE, RUNNING
+from sa_engine.core.steering import Steering
+from sa_engine.core.walker import Walker
+from sa_engine.methods.tempering import new_ladder
 
 MAX_LISTED_EPOCHS = 10_000_000
 _EPOCHS_PER_BLOCK = 4096
@@ -33,6 +37,8 @@ class Timetable:
     min_temperature: float | None = None
     patience: int | None = None  # epochs in a row without a new best
     target: float | None = None  # an energy that is low enough
+
+    planned: ClassVar[bool] = True  # whether its temperatures are known before the run
 
     def __post_init__(self) -> None:
         for name in ("max_steps", "patience"):
@@ -66,6 +72,18 @@ class Timetable:
     def ladder(self) -> tuple[tuple[float, ...], float]:
         """Parallel tempering's temperatures and swap bias. Other methods have no rungs."""
         return (), 0.0
+
+    def steering(self, walker: Walker, problem: Problem) -> Steering:
+        return new_ladder(walker, *self.ladder())
+
+    def default_proposal(self, problem: Problem) -> Any:
+        """The proposal of a run that names none."""
+        return problem.default_proposal()
+
+    @property
+    def holds_temperature(self) -> bool:
+        """Whether it samples exp(-E/T), as a walker does that is never cooled."""
+        return False
 
     @cached_property
     def first_temperature(self) -> float:

@@ -10,8 +10,8 @@ import numpy as np
 
 from sa_engine.core.compiled import call_python, inline_methods, kernel
 from sa_engine.core.state import INTERRUPTED, RUNNING, State, new_state
+from sa_engine.core.steering import Steering
 from sa_engine.core.walker import WALKER_METHODS
-from sa_engine.methods.tempering import Ladder
 from sa_engine.runs.loop import Plan, run_epochs
 from sa_engine.runs.recorder import POINT_FIELDS, Recorder
 
@@ -67,21 +67,21 @@ _run_with_callbacks = kernel(run_epochs, nogil=False)
 
 
 def run_python_epochs(
-    walker: Any, recorder: Recorder, ladder: Ladder, plan: Plan, state: State, until: int
+    walker: Any, recorder: Recorder, steering: Steering, plan: Plan, state: State, until: int
 ) -> None:
     """`run_epochs`, for a walker of Python states."""
     if plan.ends[-1] < _SHORTEST_RUN or until - state.step < _SHORTEST_STRETCH:
-        run_epochs(walker, recorder, ladder, plan, state, until)
+        run_epochs(walker, recorder, steering, plan, state, until)
     else:
-        _run_compiled(walker, recorder, ladder, plan, state, until)
+        _run_compiled(walker, recorder, steering, plan, state, until)
     if state.stop not in (RUNNING, INTERRUPTED):
         walker.finish()
 
 
 def _run_compiled(
-    walker: Any, recorder: Recorder, ladder: Ladder, plan: Plan, state: State, until: int
+    walker: Any, recorder: Recorder, steering: Steering, plan: Plan, state: State, until: int
 ) -> None:
-    load = partial(walker.load, ladder.shelf)
+    load = partial(walker.load, steering.slots)
     alive = [walker.propose, walker.draw_threshold, walker.accept, walker.keep_best, load]
     callbacks: Any = Callbacks._make([*map(id, alive), walker.move])
 
@@ -94,10 +94,12 @@ def _run_compiled(
         name: stand_in(write, getattr(recorder, name))
         for name, write in zip(POINT_FIELDS, writers, strict=True)
     }
-    ladder = ladder._replace(shelf=stand_in(walker.write_current, ladder.shelf))
+    steering = steering._replace(slots=stand_in(walker.write_current, steering.slots))
     record = new_state(True, state.item())
     try:
-        _run_with_callbacks(callbacks, recorder._replace(**stand_ins), ladder, plan, record, until)
+        _run_with_callbacks(
+            callbacks, recorder._replace(**stand_ins), steering, plan, record, until
+        )
     finally:  # Ctrl-C keeps the steps so far
         for name, value in zip(State.__annotations__, record.item(), strict=True):
             setattr(state, name, value)

@@ -19,9 +19,11 @@ from sa_engine.core.state import (
     count_evaluations,
     new_state,
 )
+from sa_engine.core.steering import Steering
 from sa_engine.core.walker import ANYWHERE, Walker
+from sa_engine.landscapes.learned import Learned
 from sa_engine.landscapes.proposals import Proposal
-from sa_engine.methods.tempering import Ladder, new_ladder
+from sa_engine.methods.tempering import Ladder
 from sa_engine.methods.timetable import Epochs, Timetable
 from sa_engine.runs.callbacks import run_python_epochs
 from sa_engine.runs.loop import Plan, compiled_run_epochs, compiled_start_run, start_run
@@ -42,18 +44,34 @@ class Setup:
     start: Any = None
 
     @property
+    def step_cost(self) -> float:
+        own = self.proposal.cost(self.problem.freedom()) if self._learns else 0.0
+        if self.schedule.planned:
+            return own + self.problem.step_cost(self.proposal)
+        return own + self.problem.redraw_cost()  # any of its steps may draw a new state
+
+    @property
+    def _learns(self) -> bool:
+        return isinstance(self.proposal, Learned)
+
+    @property
     def cost(self) -> float:
         """The work in one run, in steps on a simple 2-D landscape."""
         epochs = self.schedule.all_epochs
         if not math.isfinite(epochs.ends[-1]):
             return math.inf
         redrawn = np.diff(epochs.ends, prepend=0)[epochs.fresh_starts].sum()
-        moving = (epochs.ends[-1] - redrawn) * self.problem.step_cost(self.proposal)
+        moving = (epochs.ends[-1] - redrawn) * self.step_cost
         return float(moving + redrawn * self.problem.redraw_cost())
 
-    def new_walker(self) -> tuple[Walker, Ladder]:
+    def new_walker(self) -> tuple[Walker, Steering]:
         walker = self.problem.walker(self.proposal, self.start)
-        return walker, new_ladder(walker, *self.schedule.ladder())
+        if self._learns:
+            until = self.proposal.adapt_until
+            if until is None:
+                until = self.schedule.total_steps / 10 if self.schedule.holds_temperature else NEVER
+            walker = self.proposal.learning_walker(walker, int(min(until, NEVER)))
+        return walker, self.schedule.steering(walker, self.problem)
 
     def plan(self, epochs: Epochs, halt: np.ndarray) -> Plan:
         schedule, proposal = self.schedule, self.proposal
@@ -69,7 +87,7 @@ class Setup:
                 single = proposal.one_at_a_time or self.problem.freedom() == 1
                 wanted_acceptance = 0.44 if single else 0.3
         redraws = epochs.fresh_starts.any()
-        dearest_step = self.problem.redraw_cost() if redraws else self.problem.step_cost(proposal)
+        dearest_step = self.problem.redraw_cost() if redraws else self.step_cost
         return Plan(
             first_epoch=epochs.first,
             temperatures=epochs.temperatures,
@@ -126,7 +144,7 @@ class Replicas(NamedTuple):
 
 class Checkpoint(NamedTuple):
     state: tuple[Any, ...]
-    memory: tuple[Any, ...]  # copies of the walker's memory and the ladder's
+    memory: tuple[Any, ...]  # copies of the walker's memory and the method's
     plan: Plan
 
     @property
@@ -155,9 +173,9 @@ class Chain:
         setup.require_defined_start(self.start_energy)
 
     def _begin(self, setup: Setup, seed: int) -> None:
-        self.walker, self.ladder = setup.new_walker()
+        self.walker, self.steering = setup.new_walker()
         begin = compiled_start_run if setup.problem.compiled else start_run
-        begin(self.walker, self.ladder, self.state, seed)
+        begin(self.walker, self.steering, self.state, seed)
 
     @property
     def running(self) -> bool:
@@ -176,7 +194,7 @@ class Chain:
                 epochs = self.setup.schedule.block(int(self.state.epoch), int(self.state.step))
                 self.plan = self.setup.plan(epochs, self.plan.halt)
             self._run_epochs(
-                self.walker, self.recorder, self.ladder, self.plan, self.state, int(until)
+                self.walker, self.recorder, self.steering, self.plan, self.state, int(until)
             )
 
     def result(self) -> Result:
@@ -197,15 +215,15 @@ class Chain:
 
     def replicas(self) -> Replicas:
         """Where each of parallel tempering's replicas stood when its last turn ended."""
-        ladder = self.ladder
+        ladder = self.steering
+        assert isinstance(ladder, Ladder)
         order = ladder.replicas.copy()
         x = self.walker.new_rows(len(order))
-        x[...] = ladder.shelf[order][tuple(map(slice, x.shape))]
+        x[...] = ladder.slots[order][tuple(map(slice, x.shape))]
         return Replicas(order, x, ladder.energies[order], int(ladder.swaps.sum()))
 
     def _memory(self) -> tuple[np.ndarray | random.Random, ...]:
-        ladder = self.ladder
-        return *self.walker.memory(), ladder.replicas, ladder.energies, ladder.shelf, ladder.swaps
+        return *self.walker.memory(), *self.steering.memory()
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.state.item(), tuple(map(copy.copy, self._memory())), self.plan)

@@ -7,8 +7,8 @@ import numpy as np
 
 from sa_engine.core.compiled import inline, kernel
 from sa_engine.core.state import INTERRUPTED, PATIENCE, RUNNING, TARGET, State, begin_run
+from sa_engine.core.steering import Steering
 from sa_engine.core.walker import Walker
-from sa_engine.methods.tempering import Ladder
 from sa_engine.metropolis import metropolis_step
 from sa_engine.runs.recorder import Recorder
 
@@ -30,15 +30,16 @@ class Plan(NamedTuple):
 
 
 def run_epochs(
-    walker: Walker, recorder: Recorder, ladder: Ladder, plan: Plan, state: State, until: int
+    walker: Walker, recorder: Recorder, steering: Steering, plan: Plan, state: State, until: int
 ) -> None:
     """Step until the run stops, the plan's block ends, or `until` steps have been taken."""
     while state.stop == RUNNING and state.step < min(until, plan.ends[-1]):
         index = state.epoch - plan.first_epoch
-        temperature = float(plan.temperatures[index])
+        planned = float(plan.temperatures[index])
         state.reach = float(plan.reaches[index]) * state.adaptation
         steps_left = min(plan.ends[index], until) - state.step
         for _ in range(min(steps_left, plan.steps_between_checks)):
+            temperature = steering.steer(walker, state, planned)
             decision = metropolis_step(walker, state, temperature)
             recorder.note(walker, state, temperature, decision)
             if state.best_energy <= plan.target:
@@ -46,8 +47,8 @@ def run_epochs(
                 return
         if state.step == plan.ends[index]:
             finish_epoch(plan, state)
-            if len(ladder.energies) and state.stop == RUNNING:
-                ladder.change_rung(walker, state)
+            if state.stop == RUNNING:
+                steering.end_epoch(walker, state)
         if plan.halt[0] and state.stop == RUNNING:
             state.stop = INTERRUPTED
 
@@ -69,9 +70,9 @@ def finish_epoch(plan: Plan, state: State) -> None:
         state.stop = plan.ending
 
 
-def start_run(walker: Walker, ladder: Ladder, state: State, seed: int) -> None:
+def start_run(walker: Walker, steering: Steering, state: State, seed: int) -> None:
     begin_run(state, walker.restart(seed))
-    ladder.fill(walker, state.energy)
+    steering.begin(walker, state)
 
 
 compiled_run_epochs = kernel(run_epochs)
@@ -82,7 +83,7 @@ compiled_start_run = kernel(start_run)
 def run_batch(
     walker: Walker,
     recorder: Recorder,
-    ladder: Ladder,
+    steering: Steering,
     plan: Plan,
     state: State,
     seeds: np.ndarray,
@@ -94,11 +95,11 @@ def run_batch(
     """Runs of up to `until` steps, one after another, with no return to Python between them."""
     states, x, best_x = ends
     for run in range(first_run, last_run):
-        compiled_start_run(walker, ladder, state, seeds[run])
+        compiled_start_run(walker, steering, state, seeds[run])
         state.row = run * (len(recorder.marks) - 1)
         if plan.halt[0] or not math.isfinite(state.energy):
             state.stop = INTERRUPTED
-        compiled_run_epochs(walker, recorder, ladder, plan, state, until)
+        compiled_run_epochs(walker, recorder, steering, plan, state, until)
         states[run] = state
         walker.write_current(x, run)
         walker.write_best(best_x, run)

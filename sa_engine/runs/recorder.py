@@ -7,7 +7,7 @@ import numpy as np
 
 from sa_engine.core.compiled import as_row, copy_into, inline_methods, unsigned
 from sa_engine.core.state import STATE_FIELDS, State
-from sa_engine.core.walker import OUTSIDE, Walker
+from sa_engine.core.walker import OUTSIDE, Walker, write_spread
 from sa_engine.metropolis import Decision, alpha_of
 
 
@@ -28,6 +28,7 @@ class Recorder(NamedTuple):
     best_x: np.ndarray
     states: np.ndarray  # the run's counters
     move: np.ndarray  # the walker's description of each proposal; kept along with `states`
+    spread: np.ndarray  # of learned steps; kept along with `states`
 
     def note(self, walker: Walker, state: State, temperature: float, decision: Decision) -> None:
         proposed_energy, exponent, threshold, accepted = decision
@@ -64,6 +65,7 @@ class Recorder(NamedTuple):
             if len(self.states):
                 self.states[row] = as_row(state)
                 copy_into(self.move[row], walker.move)
+                write_spread(walker, self.spread, row)
                 state.lowest, state.highest = math.inf, -math.inf
             state.mark += 1
             state.row += 1
@@ -100,5 +102,6 @@ def new_recorder(
         best_energy=np.empty(rows),
         states=np.empty(rows if states else 0, STATE_FIELDS),
         move=np.empty((rows if states else 0, len(walker.move)), np.int64),
+        spread=np.zeros((rows if states else 0, 3)),
         **{name: walker.new_rows(rows if name in points else 0) for name in POINT_FIELDS},
     )

@@ -33,7 +33,7 @@ def set_up(
     schedule = Schedule() if schedule is None else schedule
     if not isinstance(schedule, Timetable):
         raise InputError(f"schedule must be one such as Schedule(t0=10), not {schedule!r}.")
-    proposal = problem.default_proposal() if proposal is None else proposal
+    proposal = schedule.default_proposal(problem) if proposal is None else proposal
     return Setup(problem, schedule, proposal, start)
 
 
