@@ -14,8 +14,10 @@ from sa_engine.experiments.parameter_map import parameter_map
 from sa_engine.experiments.success import Success
 from sa_engine.landscapes.building import formula, landscape
 from sa_engine.landscapes.landscape import Landscape
+from sa_engine.landscapes.learned import Learned
 from sa_engine.landscapes.proposals import Cauchy, FixedStep, Gaussian, Lopsided, Uniform
 from sa_engine.methods.budget import fit_length
+from sa_engine.methods.reheating import Reheating
 from sa_engine.methods.rivals import (
     FixedTemperature,
     Greedy,
@@ -26,6 +28,7 @@ from sa_engine.methods.rivals import (
 from sa_engine.methods.schedule import Schedule
 from sa_engine.rosters.roster import Nurse, Roster, RosterWeights, roster
 from sa_engine.runs.many import Runs, run_many
+from sa_engine.runs.minimize import minimize
 from sa_engine.runs.single import anneal, run
 from sa_engine.runs.suggest import suggest_fixed_steps, suggest_proposal, suggest_schedule
 from sa_engine.runs.trace import Step, Trace
@@ -65,6 +68,7 @@ __all__ = [
     "InputError",
     "Landscape",
     "Lattice",
+    "Learned",
     "Lopsided",
     "MaxCut",
     "Metric",
@@ -72,6 +76,7 @@ __all__ = [
     "Problem",
     "Queens",
     "RandomSearch",
+    "Reheating",
     "Roster",
     "RosterWeights",
     "Runs",
@@ -102,6 +107,7 @@ __all__ = [
     "landscape",
     "lattice",
     "make_cities",
+    "minimize",
     "nearest_neighbour_tour",
     "normal",
     "parameter_map",
