@@ -16,8 +16,8 @@ from sa_engine.runs.loop import Plan, run_epochs
 from sa_engine.runs.recorder import POINT_FIELDS, Recorder
 
 # Starting Numba costs more than it saves on a short run, and entering it on a few steps.
-_SHORTEST_RUN = 10_000
-_SHORTEST_STRETCH = 100
+_SHORTEST_RUN = 1000
+_SHORTEST_STRETCH = 20
 
 
 @inline_methods(*(name for name in WALKER_METHODS if name != "restart"))

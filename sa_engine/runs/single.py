@@ -140,8 +140,9 @@ def run(
 
 
 def _finish(chain: Chain, total: int, progress: bool) -> None:
-    # Python sees Ctrl-C, and the bar moves, only between blocks.
-    block = max(1, min(total // 100, 2000)) if chain.setup.problem.runs_python else 2**19
+    # Python sees Ctrl-C, and the bar moves, only between blocks. A user's code sees it at once.
+    slow_bar = progress and chain.setup.problem.runs_python
+    block = max(1, min(total // 100, 2000)) if slow_bar else 2**19
     bar = tqdm(total=total, unit="step", unit_scale=True) if progress else None
     try:
         while chain.running:

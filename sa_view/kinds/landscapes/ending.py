@@ -2,7 +2,7 @@
 
 import numpy as np
 
-import sa_engine as sa
+from sa_engine.landscapes.box import BoxProblem
 from sa_engine.runs.chain import Result
 from sa_view.kinds.kind import Ending
 from sa_view.setting_types import number_text
@@ -11,7 +11,7 @@ from sa_view.words import resolving
 _NAMED_IN_WORDS = 4  # coordinates; the values under Details hold them all
 
 
-def landscape_ending(f: sa.Landscape, result: Result, basin: float, margin: float) -> Ending:
+def landscape_ending(f: BoxProblem, result: Result, basin: float, margin: float) -> Ending:
     """A verdict and the best point. Every coordinate, and the last point, are among its values.
 
     Args:
@@ -20,7 +20,7 @@ def landscape_ending(f: sa.Landscape, result: Result, basin: float, margin: floa
         basin: How near a point in a global minimum's well is to it, on every axis.
         margin: How near in energy counts as reaching a minimum whose place is not known.
     """
-    names, goal = f.reading.axis_names, "maximum" if f.maximise else "minimum"
+    names, goal = f.axis_names, "maximum" if f.maximise else "minimum"
 
     def in_full(x: np.ndarray, energy: float, label: str = "") -> dict[str, str]:
         named = zip(("value" if "f" in names else "f", *names), (f.sign * energy, *x), strict=True)

@@ -42,6 +42,13 @@ class Landscapes(Kind[sa.Landscape]):
         options += "" if settings.minimum is None else f", minimum={settings.minimum!r}"
         return f"sa.formula({settings.formula!r}, bounds={bounds!r}, dim={f.dim}{options})"
 
+    def settings_of(self, f: sa.Landscape) -> dict[str, Any]:
+        for name, entry in GALLERY.items():
+            in_its_box = set(f.bounds) == set(map(tuple, np.reshape(entry.box, (-1, 2))))
+            if f.minima and f.reading.text == entry.formula and in_its_box:
+                return {"landscape": name}
+        return {"landscape": "custom"}
+
     def variant(self, settings: Values) -> Hashable:
         return settings.landscape
 
