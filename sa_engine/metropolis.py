@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from sa_engine.core.block import Block, Chains
 from sa_engine.core.compiled import inline
 from sa_engine.core.state import State
 from sa_engine.core.walker import Walker
@@ -86,3 +87,24 @@ def clearly_low(threshold: float, exponent: float) -> bool:
 def _below_exp(x: float) -> float:
     """1 + x + x²/2 + x³/6, which is never above exp(x)."""
     return 1 + x * (1 + x * (0.5 + x * (1 / 6)))
+
+
+@inline
+def metropolis_round(block: Block, chains: Chains, temperature: float, count: int) -> None:
+    """`metropolis_step` for the first `count` chains of a block, each part as a loop over them."""
+    block.propose_all(chains.reach, chains.proposed_energy, count)
+    block.draw_thresholds(chains.threshold, count)
+    for i in range(count):  # with no exp in it, this loop can run on vectors
+        old, new, threshold = chains.energy[i], chains.proposed_energy[i], chains.threshold[i]
+        exponent = chains.exponent[i] = acceptance_exponent(old, new, temperature, 0.0)
+        chains.moves[i] = low = clearly_low(threshold, exponent)
+        chains.in_doubt[i] = not (low | clearly_too_high(threshold, exponent))
+    for i in range(count):
+        if chains.in_doubt[i]:
+            chains.moves[i] = accepts(chains.threshold[i], chains.exponent[i])
+    for i in range(count):
+        old, new, best = chains.energy[i], chains.proposed_energy[i], chains.best_energy[i]
+        energy = chains.energy[i] = new if chains.moves[i] else old
+        chains.improves[i], chains.best_energy[i] = energy < best, min(best, energy)
+    block.accept_where(chains.moves, count)
+    block.keep_best_where(chains.improves, count)

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from sa_engine.core.block import Block
 from sa_engine.core.walker import Walker
 
 
@@ -39,6 +40,14 @@ class Problem:
 
     def walker(self, proposal: Any, start: Any) -> Walker:
         """A new walker that makes this proposal's moves from `start`, or from a random state."""
+        raise NotImplementedError
+
+    def block_speedup(self, proposal: Any, runs: int) -> float:
+        """How many times as fast that many runs go in blocks. Above 1, `block` is used."""
+        return 1.0
+
+    def block(self, proposal: Any, runs: int) -> Block:
+        """A new block, in which up to that many runs make this proposal's moves together."""
         raise NotImplementedError
 
     def default_proposal(self) -> Any:

@@ -1,5 +1,6 @@
 """Several methods on one problem, over many seeds."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -31,7 +32,7 @@ from sa_engine.experiments.trials import (
 from sa_engine.experiments.verdict import NOTHING_SUCCEEDED, Findings
 from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import Setup
-from sa_engine.runs.many import MAX_RUNS, Runs
+from sa_engine.runs.many import CORES, MAX_RUNS, Runs
 from sa_engine.runs.single import STEP_LIMIT, set_up
 
 _CURVE_POINTS = 48
@@ -156,7 +157,8 @@ class ComparisonExperiment(Experiment[Comparison]):
         self.runs = require_count("runs", runs, at_most=MAX_RUNS)
         self.seed = checked_seed(seed)
         self.minimum = Minimum(problem, minimum)
-        self.cost = self.minimum.cost + sum(self._runs_of(s) * run_cost(s) for s in setups.values())
+        self.cost = self.minimum.cost
+        self.cost += sum(self._runs_of(s) * run_cost(s, self.runs) for s in setups.values())
         kept = self.runs * RUN_BYTES + min(self.runs, _CURVE_RUNS) * _CURVE_POINTS * 16
         kept += min(self.runs, states) * 4 * problem.state_bytes
         self.memory = len(setups) * kept + max(map(working_bytes, setups.values()))
@@ -170,8 +172,9 @@ class ComparisonExperiment(Experiment[Comparison]):
         seeds = seeds_from(self.seed, self.runs * len(self.setups)).reshape(self.runs, -1).T.copy()
         self._parts: dict[str, dict[int, Trials]] = {name: {} for name in self.setups}
         tasks: list[Task] = [partial(self.minimum.search, halt)]
+        workers = math.ceil(CORES / len(self.setups))  # for each method
         for (name, setup), own_seeds in zip(self.setups.items(), seeds, strict=True):
-            parts = parts_of(setup, self._runs_of(setup), _CURVE_POINTS)
+            parts = parts_of(setup, self._runs_of(setup), _CURVE_POINTS, workers)
             tasks += [partial(self._run_part, name, own_seeds, part, halt) for part in parts]
         yield tasks
 

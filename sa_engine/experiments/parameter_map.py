@@ -199,14 +199,19 @@ class MapExperiment(Experiment[ParameterMap]):
         ends = ({int(values.argmin()), int(values.argmax())} for values in self.axes.values())
         corners = map(self.setup_at, product(*ends))  # one at a time, as a schedule can be large
         costs, working, epoch_counts = zip(
-            *((run_cost(c), working_bytes(c), len(c.schedule.all_epochs.ends)) for c in corners),
+            *(
+                (run_cost(c, self.runs), working_bytes(c), len(c.schedule.all_epochs.ends))
+                for c in corners
+            ),
             strict=True,
         )
         epochs = max(epoch_counts)
         if min(costs) > 0.9 * max(costs) or cells * epochs > _MOST_EPOCHS_TO_PRICE:
             costs = (max(costs),) * cells
         else:
-            costs = tuple(run_cost(self.setup_at(place)) for place in np.ndindex(self.shape))
+            costs = tuple(
+                run_cost(self.setup_at(place), self.runs) for place in np.ndindex(self.shape)
+            )
         self.cost = self.minimum.cost + cells * (_CELL_COST + EPOCH_COST * epochs)
         self.cost += self.runs * (sum(costs) + _CONFIRMING_RUNS * max(costs))
         self.memory = self.runs * (24 * cells + 2 * _CONFIRMING_RUNS * RUN_BYTES)

@@ -1,5 +1,6 @@
 """Runs made a few at a time and cut down to what a comparison needs, so memory stays small."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from sa_engine.experiments.dual_annealing import DualAnnealing
 from sa_engine.experiments.success import Success
 from sa_engine.methods.schedule import Schedule
+from sa_engine.runs.blocks import cost_of_each, split_runs
 from sa_engine.runs.chain import NO_STEPS, Setup
 from sa_engine.runs.many import Batch, Runs, batch_bytes
 
@@ -99,24 +101,24 @@ def joined(parts: Sequence[Trials]) -> Trials:
     return Trials(setups[0], replace(runs[0], **columns), *map(np.concatenate, arrays))
 
 
-def run_cost(setup: Setup) -> float:
-    """The work in one run, with drawing its start and copying out its ends."""
+def run_cost(setup: Setup, runs: int = 1) -> float:
+    """The work in each of that many runs, with drawing its start and copying out its ends."""
     if isinstance(setup.schedule, DualAnnealing):
         return setup.schedule.cost(setup.problem)
     rungs, _ = setup.schedule.ladder()
     # Each of tempering's turns begins by loading a replica, which costs as much as a start.
     starts = 1 + (len(setup.schedule.all_epochs.ends) if rungs else 0)
     start_cost = setup.problem.step_cost(None) + setup.problem.freedom() / 3
-    return setup.cost + _RUN_COST + starts * start_cost
+    return cost_of_each(setup, runs) + _RUN_COST + starts * start_cost
 
 
-def parts_of(setup: Setup, runs: int, snapshots: int = 0) -> list[range]:
-    """The runs, split into parts that are each quick and small."""
-    size = runs  # SciPy's loop is Python, so threads would only fight over the interpreter
-    if not isinstance(setup.schedule, DualAnnealing):
-        run_bytes = batch_bytes(setup.problem, 1, snapshots + _LATE_LOOKS, points=False)
-        size = max(1, int(min(_PART_COST / run_cost(setup), _PART_BYTES / run_bytes)))
-    return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+def parts_of(setup: Setup, runs: int, snapshots: int = 0, workers: int = 1) -> list[range]:
+    """The runs, split into parts that are each quick and small, for that many threads to share."""
+    if isinstance(setup.schedule, DualAnnealing):
+        return [range(runs)]  # its loop is Python, so threads would only fight over the interpreter
+    run_bytes = batch_bytes(setup.problem, 1, snapshots + _LATE_LOOKS, points=False)
+    at_most = min(_PART_BYTES / run_bytes, math.ceil(runs / workers))
+    return split_runs(setup, runs, _PART_COST / run_cost(setup, runs), at_most)
 
 
 def working_bytes(setup: Setup) -> float:

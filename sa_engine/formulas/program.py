@@ -24,6 +24,13 @@ _SLOW_OPS = (Op.POWER, Op.MOD, Op.CBRT, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, Op.AT
 _OP_COSTS = np.full(max(Op) + 1, 0.15)
 _OP_COSTS[list(_ARITHMETIC)] = 0.05
 _OP_COSTS[list(_SLOW_OPS)] = 0.6
+# In a table of many points, for each of them. EXP, LOG and the slow ones are still library calls.
+_COLUMN_COSTS = np.full(max(Op) + 1, 0.04)
+_COLUMN_COSTS[list(_ARITHMETIC)] = 0.003
+_COLUMN_COSTS[[Op.COS, Op.SIN, Op.DIVIDE, Op.SQRT]] = 0.022
+_COLUMN_COSTS[[Op.EXP, Op.LOG]] = 0.1
+_COLUMN_COSTS[list(_SLOW_OPS)] = 0.5
+LOOP_COST = 0.15  # of beginning a loop along a row, which its points share
 
 
 def compile_program(expression: Expression, dim: int) -> Program:
@@ -35,6 +42,12 @@ def span_costs(program: Program) -> np.ndarray:
     """How long each of the program's spans takes, with 1 for a step on a simple 2-D landscape."""
     running_total = np.append(0, _OP_COSTS[program.code[:, 0]].cumsum())
     return running_total[program.spans[:, 1]] - running_total[program.spans[:, 0]]
+
+
+def column_cost(program: Program, points: int) -> float:
+    """The same for the whole formula at one point, in a table of that many."""
+    first, end, _ = program.spans[-1]
+    return float((_COLUMN_COSTS[program.code[first:end, 0]] + LOOP_COST / points).sum())
 
 
 class _Term(NamedTuple):

@@ -1,6 +1,6 @@
 """How a point picks its neighbour.
 
-A new proposal is a shape number, a class, an entry in `PROPOSALS` and a branch of `draw_jump`.
+A new proposal is a shape number, a class, an entry in `PROPOSALS` and a branch of `shaped_jump`.
 """
 
 from dataclasses import KW_ONLY, dataclass
@@ -96,11 +96,16 @@ def draw_jump(stream: np.ndarray, shape: int) -> float:
     """A jump along one axis, in step widths."""
     if shape == GAUSSIAN:
         return normal(stream)
-    centred = 2 * uniform(stream) - 1
+    return shaped_jump(2 * uniform(stream) - 1, shape)
+
+
+@inline
+def shaped_jump(centred: float, shape: int) -> float:
+    """A jump of any shape but the Gaussian, from a number that is uniform between -1 and 1."""
     if shape == UNIFORM:
         return centred
-    if shape == CAUCHY:
-        return np.tan(np.pi / 2 * centred)
+    if shape == CAUCHY:  # tan is quicker when it has no sign to guess
+        return np.copysign(np.tan(np.pi / 2 * abs(centred)), centred)
     if shape == FIXED_STEP:
         return 1.0 if centred >= 0 else -1.0
     return np.nan

@@ -1,5 +1,6 @@
 """Many independent runs, on all cores."""
 
+import math
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from joblib import cpu_count
 from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
+from sa_engine.core.block import new_chains
 from sa_engine.core.errors import InputError, require_count
 from sa_engine.core.halt import checked_halt
 from sa_engine.core.problem import Problem
@@ -23,6 +25,7 @@ from sa_engine.core.state import (
 )
 from sa_engine.custom.problems import ProblemLike
 from sa_engine.methods.timetable import Timetable
+from sa_engine.runs.blocks import block_speedup, run_block, split_runs
 from sa_engine.runs.chain import NEVER, NO_STEPS, Chain, Setup
 from sa_engine.runs.loop import run_batch
 from sa_engine.runs.recorder import new_recorder
@@ -106,17 +109,15 @@ class Batch:
         self.states = np.zeros(runs, STATE_FIELDS)
         self.x, self.best_x = walker.new_rows(runs), walker.new_rows(runs)
 
-    def tasks(self, at_least: int = 1) -> list[range]:
+    def tasks(self, workers: int = CORES) -> list[range]:
+        """The runs, in ranges for that many threads to share."""
         runs = len(self.seeds)
-        size = max(1, min(_STEPS_PER_TASK // int(self.plan.ends[-1]), runs // at_least))
-        return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+        wanted = min(_STEPS_PER_TASK / self.plan.ends[-1], runs / (4 * workers))
+        return split_runs(self.setup, runs, wanted, at_most=math.ceil(runs / workers))
 
     def work(self, runs: range) -> int:
         if not self.setup.problem.runs_python:
-            walker, ladder = self.setup.new_walker()
-            arguments = (walker, self.recorder, ladder, self.plan, new_state(compiled=True))
-            ends = (self.states, self.x, self.best_x)
-            run_batch(*arguments, self.seeds, runs.start, runs.stop, NEVER, ends)
+            self._work_compiled(runs)
             undefined = ~np.isfinite(self.states["energy"][runs.start : runs.stop])
             for run in (runs.start + np.flatnonzero(undefined)).tolist():
                 self._work_singly(run)  # which looks harder for a start
@@ -124,6 +125,20 @@ class Batch:
             for run in runs:
                 self._work_singly(run)
         return len(runs)
+
+    def _work_compiled(self, runs: range) -> None:
+        setup, ends = self.setup, (self.states, self.x, self.best_x)
+        in_blocks = block_speedup(setup, len(runs)) > 1
+        walker, steering = setup.new_walker()
+        arguments = (walker, self.recorder, steering, self.plan, new_state(compiled=True))
+        # For blocks, the walker only finds each run's start.
+        run_batch(*arguments, self.seeds, runs.start, runs.stop, 0 if in_blocks else NEVER, ends)
+        if in_blocks:
+            block = setup.problem.block(setup.proposal, len(runs))
+            chains = new_chains(block.width)
+            for first in runs[:: block.width]:
+                last = min(first + block.width, runs.stop)
+                run_block(block, chains, self.recorder, self.plan, self.seeds, first, last, ends)
 
     def _work_singly(self, run: int) -> None:
         chain = Chain(self.setup, int(self.seeds[run]), self.halt)
@@ -223,7 +238,7 @@ def run_many(
 
     batch = Batch(setup, seeds_from(checked_seed(seed), runs), steps)
     threaded = not setup.problem.runs_python
-    tasks = batch.tasks(at_least=4 * workers if threaded else runs)
+    tasks = batch.tasks(workers if threaded else runs)
     with (
         ThreadPoolExecutor(min(workers, 256)) as pool,
         tqdm(total=runs, unit="run", disable=not progress) as bar,

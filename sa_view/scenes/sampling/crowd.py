@@ -10,6 +10,7 @@ import sa_engine as sa
 from sa_engine.core.percent import percent
 from sa_engine.core.randomness import seeds_from
 from sa_engine.experiments.experiment import Experiment, Task
+from sa_engine.runs.blocks import cost_of_each
 from sa_engine.runs.chain import Setup
 from sa_engine.runs.many import Batch, Runs
 from sa_engine.sampling.exact import MESH_BYTES, Boltzmann, Mesh, mesh_cost
@@ -59,7 +60,8 @@ class _Crowd(Experiment[Runs]):
         assert isinstance(f, sa.Landscape)
         self.f = f
         integrating = mesh_cost(f) + (1.2e7 if f.dim == 2 else 0)
-        self.cost = walkers * setup.cost + integrating + GRID_POINTS**2 * f.step_cost(None)
+        drawing = f.energies_cost(GRID_POINTS**2)
+        self.cost = walkers * cost_of_each(setup, walkers) + integrating + drawing
         self.memory = MESH_BYTES + _BYTES_PER_VALUE * (_FRAME_VALUES + _MOST_LEVELS * walkers)
         epochs = setup.schedule.all_epochs
         self.levels = np.unique(np.linspace(0, len(epochs.ends) - 1, _MOST_LEVELS).astype(np.int64))
@@ -74,7 +76,7 @@ class _Crowd(Experiment[Runs]):
         self.batch = Batch(self.setup, self.seeds, self.steps, halt=halt)
         yield [
             partial(self._integrate, halt),
-            *(partial(self.batch.work, runs) for runs in self.batch.tasks(at_least=40)),
+            *(partial(self.batch.work, runs) for runs in self.batch.tasks()),
         ]
 
     def _integrate(self, halt: np.ndarray) -> None:

@@ -1,0 +1,141 @@
+"""Whole runs, a block at a time.
+
+One chain must wait for each result before it can take its next step. A block of chains takes a
+step together, so each part of the step is a loop over chains that runs on vectors. The runs share
+their epochs, and each leaves the block when one of its rules stops it.
+"""
+
+import math
+
+import numpy as np
+
+from sa_engine.core.block import Block, Chains
+from sa_engine.core.compiled import inline, kernel, unsigned
+from sa_engine.core.state import INTERRUPTED, RUNNING, TARGET, State
+from sa_engine.core.walker import OUTSIDE
+from sa_engine.methods.tempering import Ladder
+from sa_engine.metropolis import metropolis_round
+from sa_engine.runs.chain import Setup
+from sa_engine.runs.loop import Plan, finish_epoch
+from sa_engine.runs.recorder import Recorder
+
+Ends = tuple[np.ndarray, np.ndarray, np.ndarray]  # by run: its State, last point and best point
+
+FULL_SPEED = 32  # a block runs best with a multiple of this many chains
+
+
+def block_speedup(setup: Setup, runs: int) -> float:
+    """How many times as fast that many runs go together. 1 if they are better one at a time."""
+    speedup = setup.problem.block_speedup(setup.proposal, runs)
+    if speedup <= 1:
+        return 1.0
+    _, steering = setup.new_walker()
+    only_cools = isinstance(steering, Ladder) and not len(steering.energies)
+    return speedup if only_cools else 1.0
+
+
+def cost_of_each(setup: Setup, runs: int) -> float:
+    """The work in each of that many runs, in steps of one chain on a simple 2-D landscape."""
+    return setup.cost / block_speedup(setup, min(runs, FULL_SPEED))
+
+
+def split_runs(setup: Setup, runs: int, wanted: float, at_most: float) -> list[range]:
+    """Parts of about `wanted` runs, or larger where that fills a block, up to `at_most`."""
+    size = max(1, int(min(wanted, at_most)))
+    filled = max(1, int(min(math.ceil(size / FULL_SPEED) * FULL_SPEED, at_most, runs)))
+    if block_speedup(setup, filled) > 1:
+        size = filled
+    return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+
+
+@kernel
+def run_block(
+    block: Block,
+    chains: Chains,
+    recorder: Recorder,
+    plan: Plan,
+    seeds: np.ndarray,
+    first_run: int,
+    last_run: int,
+    ends: Ends,
+) -> None:
+    """Take runs from their starts, which `ends` holds, to their ends.
+
+    It keeps the counts and records the fields that `Runs` reports, and no others.
+    """
+    states, x, _ = ends
+    count = 0
+    for run in range(first_run, last_run):
+        if states[run].stop == RUNNING:
+            block.enter(count, x[run], seeds[run])
+            _read_state(chains, count, run, states[run], plan)
+            count += 1
+    step = epoch = mark = 0
+    while count:
+        metropolis_round(block, chains, plan.temperatures[epoch], unsigned(count))
+        step += 1
+        at_target = False
+        for column in range(unsigned(count)):
+            chains.accepted[column] += chains.moves[column]
+            chains.outside[column] += chains.proposed_energy[column] == OUTSIDE
+            at_target |= chains.best_energy[column] <= plan.target
+        if step == recorder.marks[mark]:
+            _record(block, chains, recorder, mark, count)
+            mark += 1
+        if step == plan.ends[epoch] or at_target or plan.halt[0]:
+            count = _apply_rules(block, chains, plan, step, count, ends)
+            epoch += step == plan.ends[epoch]
+
+
+@inline
+def _apply_rules(
+    block: Block, chains: Chains, plan: Plan, step: int, count: int, ends: Ends
+) -> int:
+    """Let each run finish its epoch or stop, close up the columns, and say how many go on."""
+    states, x, best_x = ends
+    kept = 0
+    for column in range(count):
+        run = chains.run[column]
+        state = states[run]
+        _write_state(chains, column, step, state)
+        if state.best_energy <= plan.target:
+            state.stop = TARGET
+        elif step == plan.ends[state.epoch]:
+            finish_epoch(plan, state)
+        if plan.halt[0] and state.stop == RUNNING:
+            state.stop = INTERRUPTED
+        if state.stop == RUNNING:
+            if kept < column:
+                block.move_column(column, kept)
+            _read_state(chains, kept, run, state, plan)
+            kept += 1
+        else:
+            block.write_column(column, x, run)
+            block.write_best_column(column, best_x, run)
+    return kept
+
+
+@inline
+def _read_state(chains: Chains, column: int, run: int, state: State, plan: Plan) -> None:
+    column = unsigned(column)
+    chains.run[column] = run
+    chains.reach[column] = plan.reaches[state.epoch] * state.adaptation
+    chains.energy[column], chains.best_energy[column] = state.energy, state.best_energy
+    chains.accepted[column], chains.outside[column] = state.accepted, state.outside
+
+
+@inline
+def _write_state(chains: Chains, column: int, step: int, state: State) -> None:
+    state.step = step
+    state.energy, state.best_energy = chains.energy[column], chains.best_energy[column]
+    state.accepted, state.outside = chains.accepted[column], chains.outside[column]
+
+
+@inline
+def _record(block: Block, chains: Chains, recorder: Recorder, mark: int, count: int) -> None:
+    for column in range(count):
+        row = unsigned(chains.run[column] * (len(recorder.marks) - 1) + mark)
+        recorder.energy[row] = chains.energy[column]
+        recorder.best_energy[row] = chains.best_energy[column]
+        if len(recorder.x):
+            block.write_column(column, recorder.x, row)
