@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from sa_engine.core.errors import InputError, as_numbers
 from sa_engine.core.halt import checked_halt, require_not_halted
-from sa_engine.formulas.columns import evaluate_points, new_columns
+from sa_engine.formulas.columns import column_count, evaluate_points, new_columns
 from sa_engine.formulas.evaluator import Program
 from sa_engine.formulas.expression import Apply, Op
-from sa_engine.formulas.program import compile_program, span_costs
+from sa_engine.formulas.program import column_cost, compile_program, span_costs
 from sa_engine.formulas.reading import Reading
+from sa_engine.landscapes.block import PointBlock, new_point_block, point_block_speedup
 from sa_engine.landscapes.box import Bounds, BoxProblem
 from sa_engine.landscapes.walker import PointWalker, new_point_walker
 
@@ -80,7 +81,8 @@ class Landscape(BoxProblem):
 
     def energies_cost(self, count: float) -> float:
         """The work in `energies` at that many points, in the units of `step_cost`."""
-        return count * (0.05 + self.dim / 50 + self._evaluation_costs[0])
+        width = max(1, min(int(count), column_count(self.program)))
+        return count * (0.02 + self.dim / 100 + column_cost(self.program, width))
 
     def step_cost(self, proposal: Any) -> float:
         whole, one_axis = self._evaluation_costs
@@ -97,3 +99,9 @@ class Landscape(BoxProblem):
 
     def walker(self, proposal: Any, start: Any) -> PointWalker:
         return new_point_walker(self, self.program, proposal, start)
+
+    def block_speedup(self, proposal: Any, runs: int) -> float:
+        return point_block_speedup(self.program, proposal, self.step_cost(proposal), runs)
+
+    def block(self, proposal: Any, runs: int) -> PointBlock:
+        return new_point_block(self.program, self.axes_for(proposal), proposal, runs)

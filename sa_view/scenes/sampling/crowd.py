@@ -268,7 +268,7 @@ def _energy_chart(crowd: _Crowd, means: np.ndarray, fell_out: int) -> Chart:
         place = np.full(2, temperatures[fell_out])
         layers.append(Line(place, np.array(up[1:3]), 1.5, "dash", name="falls out"))
     dot = Dot("temperature", "mean", size=11, heat="temperature")
-    return Chart("energy", "Mean energy", cooling, up, tuple(layers), (dot,))
+    return Chart("energy", "Mean energy", cooling, up, tuple(layers), (dot,), reveal="temperature")
 
 
 def _verdict(crowd: _Crowd, fell_out: int) -> Figure:
