@@ -12,6 +12,9 @@ from sa_engine.experiments.comparison import compare
 from sa_engine.experiments.dual_annealing import DualAnnealing
 from sa_engine.experiments.parameter_map import parameter_map
 from sa_engine.experiments.success import Success
+from sa_engine.fits.fit import Fit, fit
+from sa_engine.fits.measurements import read_measurements
+from sa_engine.fits.posterior import Posterior, posterior
 from sa_engine.landscapes.building import formula, landscape
 from sa_engine.landscapes.landscape import Landscape
 from sa_engine.landscapes.learned import Learned
@@ -59,6 +62,7 @@ __all__ = [
     "Cities",
     "Custom",
     "DualAnnealing",
+    "Fit",
     "FixedStep",
     "FixedTemperature",
     "Gaussian",
@@ -73,6 +77,7 @@ __all__ = [
     "MaxCut",
     "Metric",
     "Nurse",
+    "Posterior",
     "Problem",
     "Queens",
     "RandomSearch",
@@ -99,6 +104,7 @@ __all__ = [
     "density",
     "dispersed_chains",
     "effective_sample_size",
+    "fit",
     "fit_length",
     "formula",
     "greedy_two_opt",
@@ -113,10 +119,12 @@ __all__ = [
     "parameter_map",
     "parse_cities",
     "parse_graph",
+    "posterior",
     "queens",
     "r_hat",
     "read_cities",
     "read_graph",
+    "read_measurements",
     "roster",
     "run",
     "run_many",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sa_engine.core.compiled import inline, kernel, unsigned
+from sa_engine.core.compiled import inline, kernel, method, unsigned
 from sa_engine.formulas.expression import Op
 from sa_engine.formulas.trigonometry import cos, sin
 
@@ -112,7 +112,7 @@ def _calculate_rare(op: int, a: float, b: float, c: float) -> float:
 calculate_once = kernel(calculate)
 
 
-@inline
+@method
 def evaluate_trial(program: Program, registers: np.ndarray, span: int) -> float:
     """The value at the trial point, by the instructions of one axis or of the whole."""
     code = program.code
@@ -123,7 +123,7 @@ def evaluate_trial(program: Program, registers: np.ndarray, span: int) -> float:
     return registers[program.spans[span, 2]]
 
 
-@inline
+@method
 def adopt_trial(program: Program, registers: np.ndarray, span: int) -> None:
     """Make the results of `evaluate_trial` the current point's."""
     size = unsigned(len(registers) // 2)

@@ -1,0 +1,1 @@
+"""Fitting a model to measurements, and how sure the fit is."""
