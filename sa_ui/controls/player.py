@@ -66,8 +66,8 @@ def mount(
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
     page, link = source
     options = {"key": key, "sceneId": scene.id, "large": large}
+    options["experiment"] = session.current().experiment
     options |= pause._asdict() if pause else {}
-    options["suspense"] = session.current().in_lesson is not None
     message = pack_message(
         options | {"clickable": on_click is not None, "source": {"page": page, "link": link}},
         window,

@@ -140,7 +140,12 @@ def open_course() -> tuple[Course, list[str]]:
             course.go_to(course.place.lesson if lesson else None)
     if course.place is not None:
         shown = course.demonstration(course.place)
-        state.show(shown.page, shown.settings.problem, course.entries)
+        state.show(
+            shown.page,
+            shown.settings.problem,
+            course.entries,
+            f"{course.opened} {course.place.part}",
+        )
         if state.linked_pause is None:
             state.linked_pause = shown.pause
     state.address = course.address

@@ -31,6 +31,7 @@ class Link(NamedTuple):
 class Session:
     own: Entries = field(default_factory=Entries)  # all the pages share these
     in_lesson: Entries | None = None  # a lesson's experiment leaves the viewer's own alone
+    experiment: str = ""  # names that experiment
     page: str = "playground"  # whose scene is shown
     problems: dict[str, str] = field(default_factory=dict)  # the kind that each page shows
     # Values that are shown without being entered: those of a map's cell, while its run is watched.
@@ -62,7 +63,10 @@ class Session:
             self._settings = entered.but(**self.borrowed, present=self.presenting)
         return self._settings
 
-    def show(self, page: str, problem: str, in_lesson: Entries | None = None) -> None:
+    def show(
+        self, page: str, problem: str, in_lesson: Entries | None = None, experiment: str = ""
+    ) -> None:
+        self.experiment = experiment
         if page != self.borrowed_for or in_lesson:
             self.borrowed = {}
         self.page, self.problem, self.in_lesson, self._settings = page, problem, in_lesson, None

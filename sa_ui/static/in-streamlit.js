@@ -87,14 +87,14 @@ class Mounted {
    */
   #show(id, bytes) {
     const scene = (id === this.shownId && this.player.scene) || unpack(bytes);
-    const { large, step, undecided, suspense } = this.message;
+    const { large, step, undecided, experiment } = this.message;
     this.shownId = id;
     this.player.show(scene, {
       dark: isDark(this.component.parentElement),
       large,
       step,
       undecided,
-      suspense,
+      experiment,
     });
   }
 }

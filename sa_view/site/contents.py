@@ -1,6 +1,6 @@
 """What the site's page is told about each lesson, and the runs that this calls for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sa_view.lessons.reading import Demonstration, Lesson
@@ -10,10 +10,14 @@ from sa_view.setting_types import Choice, Flag
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.links import read_link
 from sa_view.settings.values import Settings
-from sa_view.site.stops import stops_for
+from sa_view.site.stops import named_in, stops_for
 
 _PLAYGROUND = {"rastrigin": "Rastrigin", "ackley": "Ackley"}
-_PLAYGROUND_CONTROLS = ("t0", "decay", "growth")
+_PLAYGROUND_STOPS = {
+    "t0": (0.0, 0.1, 1.0, 3.0, 10.0, 100.0, 1000.0),
+    "decay": (0.5, 0.7, 0.8, 0.88, 0.94, 0.98, 1.0),
+    "growth": (0.8, 0.9, 0.95, 1.0, 1.02, 1.1, 1.2),
+}
 
 
 class Run(NamedTuple):
@@ -30,6 +34,22 @@ def _value_text(id: str, settings: Settings) -> str:
     if isinstance(setting, Flag):
         return "on" if value else "off"
     return setting.format(value) or "none"
+
+
+def _asked_for(lesson: Lesson, shown: Demonstration) -> dict[str, list[Any]]:
+    """For each control: the values that the task names, and those of the other experiments."""
+
+    def uses(experiment: Demonstration, id: str) -> bool:
+        return id in experiment.adjustable and SETTINGS[id].applies(experiment.settings)
+
+    return {
+        id: [
+            *named_in(lesson.task, shown, id),
+            *(other.settings[id] for other in lesson.demonstrations if uses(other, id)),
+        ]
+        for id in lesson.controls
+        if uses(shown, id)
+    }
 
 
 class Contents:
@@ -49,7 +69,7 @@ class Contents:
             "replies": [{"text": it.reply, "right": it.right} for it in lesson.answers],
             "preview": self._place_of(Run(first.page, first.settings, is_preview=True)),
             "experiments": [
-                self._experiment(shown, lesson.controls, lesson.task, lesson.demonstrations)
+                self._experiment(shown, _asked_for(lesson, shown))
                 for shown in lesson.demonstrations
             ],
         }
@@ -59,19 +79,13 @@ class Contents:
             Demonstration(label, "playground", read_link("playground", {"landscape": id})[0], None)
             for id, label in _PLAYGROUND.items()
         )
-        return [self._experiment(shown, _PLAYGROUND_CONTROLS) for shown in experiments]
+        return [self._experiment(shown, _PLAYGROUND_STOPS) for shown in experiments]
 
     def _experiment(
-        self,
-        shown: Demonstration,
-        controls: Sequence[str],
-        task: str = "",
-        others: Sequence[Demonstration] = (),
+        self, shown: Demonstration, asked: Mapping[str, Sequence[Any]]
     ) -> dict[str, Any]:
-        def used_by(experiment: Demonstration, id: str) -> bool:
-            return id in experiment.adjustable and SETTINGS[id].applies(experiment.settings)
-
-        ids = [id for id in controls if used_by(shown, id)]
+        """`asked` has an entry for each control: the values that must be among its stops."""
+        ids = list(asked)
 
         def stop(settings: Settings) -> dict[str, Any]:
             """Every control's value is given, since one may follow from another."""
@@ -80,7 +94,7 @@ class Contents:
 
         def control(id: str) -> dict[str, Any]:
             own, setting = shown.settings[id], SETTINGS[id]
-            values = stops_for(shown, id, task, [other for other in others if used_by(other, id)])
+            values = stops_for(shown, id, asked[id])
             stops = [
                 stop(shown.settings if it == own else varied(shown, {id: it})) for it in values
             ]

@@ -10,7 +10,7 @@ import numpy as np
 from sa_view.exports.web_page import offline_scene
 from sa_view.lessons.terms import terms_of
 from sa_view.player.packing import pack_scene
-from sa_view.player.scene import Columns, Scene
+from sa_view.player.scene import Columns, Levels, Scene
 from sa_view.scenes.view import PackedView, View
 
 RUN_BYTES = 125_000  # compressed; so that a lesson's seven stops come to about a megabyte
@@ -36,12 +36,21 @@ def _compressed(scene: Scene) -> bytes:
     return gzip.compress(pack_scene(scene), 6, mtime=0)
 
 
+def _for_the_site(view: View, frames: Columns) -> Scene:
+    scene = offline_scene(replace(view, scene=replace(view.scene, frames=frames)))
+    # A crowd's places are most of its scene, and a byte draws each well enough. A scene with
+    # decisions cannot be rounded, since it would then ask a server for their numbers.
+    crowds = (name for name in scene.coarse if frames[name].ndim > 1 and not scene.decision)
+    rough = {name: Levels(frames[name].min(), frames[name].max()) for name in crowds}
+    outcome = scene.outcome and scene.outcome._replace(advice="")  # it names the app's controls
+    return replace(scene, rough=dict(rough), outcome=outcome)
+
+
 def _small_scene(view: View, opening_step: int | None) -> bytes:
     frames = view.scene.frames
     count = min(len(frames.get("step", ())), _MOST_FRAMES)
     while True:
-        scene = replace(view.scene, frames=frames and thinned(frames, count, opening_step))
-        data = _compressed(offline_scene(replace(view, scene=scene)))
+        data = _compressed(_for_the_site(view, frames and thinned(frames, count, opening_step)))
         if len(data) <= RUN_BYTES or count <= _FEWEST_FRAMES:
             return data
         count = max(int(0.9 * count * RUN_BYTES / len(data)), _FEWEST_FRAMES)

@@ -14,25 +14,21 @@ from sa_view.setting_types import Choice, Flag, Number, rounded
 from sa_view.settings.catalogue import SETTINGS, page_ids
 
 STOPS = 7
-_DEARER = 8  # a stop that nobody asked for may cost this many times the experiment's own run
+_DEARER = 2  # a stop that nobody asked for may cost this many times the experiment's own run
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?!\w)")
 
 
-def stops_for(
-    shown: Demonstration, id: str, task: str = "", others: Sequence[Demonstration] = ()
-) -> list[Any]:
+def stops_for(shown: Demonstration, id: str, asked: Sequence[Any] = ()) -> list[Any]:
     """About seven values in order, the experiment's own among them. Text has only its own.
 
     Args:
         shown: The experiment.
         id: The control.
-        task: What students are asked to do. Each value that it names is a stop.
-        others: The lesson's other experiments. Their values are stops too.
+        asked: Values that must be stops, if they can be run.
     """
     own, values = shown.settings[id], _all_values(shown, id)
     if not values:
         return [own]
-    asked = [*_named_in(task, id, values), *(other.settings[id] for other in others)]
     if isinstance(SETTINGS[id], Number):
         values = sorted({*values, *asked} - {None})
     chosen = [own]
@@ -44,7 +40,7 @@ def stops_for(
     while untried and len(chosen) < STOPS:
         value = max(untried, key=lambda value: _merit(value, chosen, values))
         untried.remove(value)
-        if _is_possible(shown, id, value, max(_DEARER * own_cost, HEAVY)):
+        if _is_possible(shown, id, value, _DEARER * max(own_cost, HEAVY)):
             chosen.append(value)
     return sorted(chosen, key=values.index)
 
@@ -68,8 +64,9 @@ def _all_values(shown: Demonstration, id: str) -> list[Any]:
     return []
 
 
-def _named_in(task: str, id: str, values: list[Any]) -> Iterator[Any]:
-    setting = SETTINGS[id]
+def named_in(task: str, shown: Demonstration, id: str) -> Iterator[Any]:
+    """The values in the words of a `task` that the control `id` can take in this experiment."""
+    setting, values = SETTINGS[id], _all_values(shown, id)
     if isinstance(setting, Choice):
         yield from (key for key, label in setting.options.items() if label.lower() in task.lower())
     elif isinstance(setting, Number):
@@ -81,10 +78,10 @@ def _named_in(task: str, id: str, values: list[Any]) -> Iterator[Any]:
 
 
 def _merit(value: Any, chosen: list[Any], values: list[Any]) -> float:
-    """Far along the slider from every stop so far, and a round number."""
-    gap = min(abs(values.index(value) - values.index(stop)) for stop in chosen)
+    """A round number, far along the slider from every stop so far, yet near the first of them."""
+    gaps = [abs(values.index(value) - values.index(stop)) for stop in chosen]
     digits = 1 if isinstance(value, str) else len(f"{abs(value):e}".split("e")[0].rstrip("0.")) or 1
-    return gap / math.sqrt(digits)
+    return min(gaps) / math.sqrt(digits) / (gaps[0] + len(values) / 4)
 
 
 def _is_possible(shown: Demonstration, id: str, value: Any, most_cost: float) -> bool:

@@ -66,13 +66,15 @@ export class Player {
    * @param {Display} display
    */
   show(scene, display) {
-    const before = { scene: this.scene, timeline: this.timeline };
+    const before = { scene: this.scene, timeline: this.timeline, ...this.display };
     this.scene = scene;
     this.display = display;
     if (scene !== before.scene) {
-      const earlier = before.scene?.story === scene.story ? before.timeline : null;
+      const carriesOn =
+        before.scene?.story === scene.story && before.experiment === display.experiment;
+      const earlier = carriesOn ? before.timeline : null;
       const onlyTurned = before.scene?.charts[0].solid !== scene.charts[0].solid;
-      this.foresight = Boolean(earlier && !display.suspense && (this.foresight || !onlyTurned));
+      this.foresight = Boolean(earlier && !display.experiment && (this.foresight || !onlyTurned));
       this.timeline = scene.frames.step ? new Timeline(scene, this.host.fetchWindow) : null;
       this.#choosePanels(scene);
       this.#takePlace(earlier);
@@ -233,7 +235,11 @@ export class Player {
     const clicks =
       this.host.click && !(now && ended) ? scene.charts.map((chart) => chart.onClick) : [];
     const text = [(ended && scene.ending) || scene.hint, ...clicks].join(" ").trim();
-    const outcome = ended ? scene.outcome : null;
+    const { experiment } = this.display;
+    // A lesson has its own task, in place of the advice.
+    const outcome = ended &&
+      scene.outcome && { ...scene.outcome, ...(experiment && { advice: "" }) };
+    this.facts.style.visibility = experiment && !ended ? "hidden" : ""; // they include the verdict
     const captions = now && !ended ? scene.captions.filter(([from]) => from <= now.time) : [];
     const caption = captions.slice(-1).map(([, words]) => words);
     const status = JSON.stringify([text, outcome, caption]);

@@ -80,8 +80,8 @@ interface Display {
   step?: number | null;
   /** Open that step before its verdict. */
   undecided?: boolean;
-  /** Never show what is still to come. */
-  suspense?: boolean;
+  /** Names a lesson's experiment. It plays from its start, and gives no outcome away before it. */
+  experiment?: string;
 }
 
 /** What the player may ask of whatever it is mounted in. */

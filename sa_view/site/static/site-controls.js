@@ -39,7 +39,10 @@ export class Controls {
 
     const rows = controls.map(({ label, help, stops }, i) => {
       inputs[i].oninput = () => show(stops[inputs[i].valueAsNumber], i);
-      const under = stops.length > 1 ? [inputs[i], element("small", {}, help)] : [element("small", {}, "Fixed here. Changing it needs the app.")];
+      const under =
+        stops.length > 1
+          ? [inputs[i], element("small", {}, help)]
+          : [element("small", {}, "Fixed here. Changing it needs the app.")];
       return element("div", { class: "slider" }, element("span", {}, label), outputs[i], ...under);
     });
     const movable = controls.filter(({ stops }) => stops.length > 1);
@@ -49,6 +52,7 @@ export class Controls {
     this.stage.clear();
     await show(own);
     // After the picture, and before a slider asks for them.
-    if (this.stage.wanted) for (const { run } of controls.flatMap(({ stops }) => stops)) this.stage.load(run);
+    if (this.stage.wanted)
+      for (const { run } of controls.flatMap(({ stops }) => stops)) this.stage.load(run);
   }
 }

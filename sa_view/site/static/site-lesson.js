@@ -32,7 +32,11 @@ export function lessonWords(lesson, stage) {
 
   function recalledGuess() {
     const said = lesson.guess.options[progressIn(lesson).guess ?? 0].replace(/\.$/, "");
-    return element("p", { class: "recap" }, element("em", {}, `${lesson.guess.text} You said: ${said}.`));
+    return element(
+      "p",
+      { class: "recap" },
+      element("em", {}, `${lesson.guess.text} You said: ${said}.`),
+    );
   }
 
   function experiment() {
@@ -47,22 +51,32 @@ export function lessonWords(lesson, stage) {
       const { text, right } = lesson.replies[answer];
       reply.replaceChildren(element("p", { class: right ? "right" : "wrong" }, text));
     };
-    const last = progressIn(lesson).answers.at(-1);
-    if (last !== undefined) replyTo(last);
-    const question = choices("question", lesson.answer, last, (answer) => {
-      save(lesson, { answers: [...progressIn(lesson).answers, answer] });
-      replyTo(answer);
+    let chosen = progressIn(lesson).answers.at(-1);
+    if (chosen !== undefined) replyTo(chosen);
+    const question = choices("question", lesson.answer, chosen, (answer) => {
+      chosen = answer;
+      submit.disabled = false;
+      reply.replaceChildren();
     });
-    return [controls.picker, recalledGuess(), ...paragraphs(lesson.explain), question, reply];
+    // Choosing alone does not count, since the arrow keys pass through other answers on their way.
+    const submit = button("Check my answer", () => {
+      if (chosen === undefined) return;
+      save(lesson, { answers: [...progressIn(lesson).answers, chosen] });
+      replyTo(chosen);
+      onward.disabled = false;
+    });
+    submit.disabled = chosen === undefined;
+    const row = element("div", { class: "row" }, submit);
+    return [controls.picker, recalledGuess(), ...paragraphs(lesson.explain), question, row, reply];
   }
 
   function draw() {
-    const { stage: at, guess } = progressIn(lesson);
+    const { stage: at, guess, answers } = progressIn(lesson);
     const last = place === course.lessons.length - 1 ? "Finish" : "Next lesson";
     words.replaceChildren(...[predict, experiment, check][at]());
     words.classList.toggle("experimenting", at === EXPERIMENTING);
     onward.textContent = ["Run the experiment", "What happened?", last][at];
-    onward.disabled = guess === null;
+    onward.disabled = at === CHECKING ? !answers.length : guess === null;
     back.hidden = at !== CHECKING;
   }
 
@@ -71,6 +85,7 @@ export function lessonWords(lesson, stage) {
     if (progressIn(lesson).stage === PREDICTING) controls.open(0);
     save(lesson, { stage: to });
     draw();
+    if (onward.disabled) title.focus();
     scrollTo(0, 0);
   }
 
@@ -84,5 +99,12 @@ export function lessonWords(lesson, stage) {
   if (progressIn(lesson).stage === PREDICTING) stage.show(lesson.preview);
   else controls.open(0);
   const title = element("h1", { tabindex: "-1" }, `${place + 1}. ${lesson.title}`);
-  return element("section", { class: "words" }, title, words, element("div", { class: "row" }, onward, back), stage.glossary);
+  return element(
+    "section",
+    { class: "words" },
+    title,
+    words,
+    element("div", { class: "row" }, onward, back),
+    stage.glossary,
+  );
 }

@@ -56,11 +56,28 @@ export function downloadAnswers(lessons, name) {
     const { guess, answers } = progressIn(lesson);
     const [first, last] = [answers[0], answers[answers.length - 1]];
     const { options } = lesson.answer;
-    const verdict = (/** @type {number} */ i) => (i in options ? (lesson.replies[i].right ? "yes" : "no") : "");
+    const verdict = (/** @type {number} */ i) =>
+      i in options ? (lesson.replies[i].right ? "yes" : "no") : "";
     const prediction = guess === null ? "" : lesson.guess.options[guess];
-    return [name, lesson.title, prediction, options[first] ?? "", verdict(first), options[last] ?? "", verdict(last)];
+    return [
+      name,
+      lesson.title,
+      prediction,
+      options[first] ?? "",
+      verdict(first),
+      options[last] ?? "",
+      verdict(last),
+    ];
   });
-  const heading = ["name", "lesson", "prediction", "first answer", "first is right", "last answer", "last is right"];
+  const heading = [
+    "name",
+    "lesson",
+    "prediction",
+    "first answer",
+    "first is right",
+    "last answer",
+    "last is right",
+  ];
   const lines = [heading, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
   const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
   element("a", { href, download: "anneal-lab-answers.csv" }).click();

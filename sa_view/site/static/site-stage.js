@@ -7,15 +7,27 @@ import { loadPlotly, loadRun } from "./site-runs.js";
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 export class Stage {
-  /** @param {boolean} suspense whether to hide what is still to come */
-  constructor(suspense) {
-    this.suspense = suspense;
+  /** @param {string} [experiment] a name, if it is a lesson's, for the player's display */
+  constructor(experiment) {
+    this.experiment = experiment;
     this.heading = element("div", { class: "heading" });
     this.places = [element("div"), element("div")];
     this.figures = element("dl", { class: "figures" });
     this.terms = element("dl", { class: "terms" });
-    this.glossary = element("details", { hidden: "" }, element("summary", {}, "Terms on the charts"), this.terms);
-    this.root = element("section", { class: "stage" }, this.heading, this.places[0], this.figures, this.places[1]);
+    this.glossary = element(
+      "details",
+      { hidden: "" },
+      element("summary", {}, "Terms on the charts"),
+      this.terms,
+    );
+    this.root = element(
+      "section",
+      { class: "stage" },
+      this.heading,
+      this.places[0],
+      this.figures,
+      this.places[1],
+    );
     this.players = /** @type {Player[]} */ ([]);
     this.runs = /** @type {Map<number, Promise<Run>>} */ (new Map());
     /** What was last asked for. An earlier run may arrive after it. */
@@ -42,24 +54,40 @@ export class Stage {
     if (run instanceof Error) {
       this.#keepPlayers(0);
       const advice = "Check your connection. If this came as a zip, unpack all of it first.";
-      this.heading.replaceChildren(element("p", { class: "wrong", role: "alert" }, `${run.message} ${advice}`));
+      this.heading.replaceChildren(
+        element("p", { class: "wrong", role: "alert" }, `${run.message} ${advice}`),
+      );
       return;
     }
     const notes = run.notes.map((note) => element("p", { class: "note" }, note));
-    this.heading.replaceChildren(element("strong", {}, run.title), ...notes);
+    const title = run.title === run.scenes[0].charts[0].title ? "" : run.title;
+    this.heading.replaceChildren(...(title && [element("strong", {}, title)]), ...notes);
     this.figures.replaceChildren(
       ...run.figures.map(({ label, value, remark }) =>
-        element("div", {}, element("dt", {}, label), element("dd", {}, element("strong", {}, value), remark)),
+        element(
+          "div",
+          {},
+          element("dt", {}, label),
+          element("dd", {}, element("strong", {}, value), remark),
+        ),
       ),
     );
     this.terms.replaceChildren(
-      ...run.terms.flatMap(([name, meaning]) => [element("dt", {}, name), element("dd", {}, meaning)]),
+      ...run.terms.flatMap(([name, meaning]) => [
+        element("dt", {}, name),
+        element("dd", {}, meaning),
+      ]),
     );
     this.glossary.hidden = !run.terms.length;
     this.#keepPlayers(run.scenes.length);
     run.scenes.forEach((scene, i) => {
       this.players[i] ??= new Player(this.places[i], { plotly: loadPlotly });
-      this.players[i].show(scene, { dark: darkness.matches, large: false, ...pause, suspense: this.suspense });
+      this.players[i].show(scene, {
+        dark: darkness.matches,
+        large: false,
+        ...pause,
+        experiment: this.experiment,
+      });
     });
     this.root.dataset.run = String(place);
   }

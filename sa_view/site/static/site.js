@@ -73,7 +73,11 @@ function playgroundWords(stage) {
     "and as it cools, it settles. Try lowering T0.";
   const limits =
     "These runs were computed beforehand. Typed formulas, and any other setting, need the Anneal Lab app.";
-  const text = element("div", { class: "text experimenting" }, element("p", { class: "recap" }, invitation));
+  const text = element(
+    "div",
+    { class: "text experimenting" },
+    element("p", { class: "recap" }, invitation),
+  );
   text.append(controls.picker, controls.sliders, element("p", { class: "note" }, limits));
   return element("section", { class: "words" }, heading("Playground"), text, stage.glossary);
 }
@@ -82,9 +86,10 @@ function showPage() {
   const address = new URLSearchParams(location.hash.slice(1));
   const lesson = course.lessons.find(({ id }) => id === address.get("lesson"));
   stage?.clear();
-  stage = lesson || address.has("playground") ? new Stage(Boolean(lesson)) : null;
+  stage = lesson || address.has("playground") ? new Stage(lesson?.id) : null;
   if (!stage) main.replaceChildren(overview(address.get("lesson")));
-  else main.replaceChildren(lesson ? lessonWords(lesson, stage) : playgroundWords(stage), stage.root);
+  else
+    main.replaceChildren(lesson ? lessonWords(lesson, stage) : playgroundWords(stage), stage.root);
   const section = address.has("playground") ? "#playground" : "#";
   for (const link of document.querySelectorAll("nav a"))
     link.ariaCurrent = link.getAttribute("href") === section ? "page" : null;
