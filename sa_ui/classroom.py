@@ -10,6 +10,7 @@ from sa_ui import stage
 from sa_ui.controls import toolbar
 from sa_ui.controls.loading import load_button
 from sa_ui.controls.player import mount
+from sa_ui.controls.voting import show_vote
 from sa_ui.controls.widgets import bound, button, control
 from sa_ui.server import scheduler
 from sa_ui.state import session
@@ -18,6 +19,8 @@ from sa_ui.state.preparing import finished_view
 from sa_ui.text import as_text
 from sa_view.lessons.place import CHECKING, EXPERIMENTING, PREDICTING, Place
 from sa_view.lessons.terms import terms_of
+from sa_view.rooms.polls import poll_at
+from sa_view.rooms.room import Room
 from sa_view.scenes.preview import preview_work
 
 
@@ -26,10 +29,15 @@ def _one_line(text: str) -> str:
 
 
 class Classroom:
-    """Draws the lesson that is open. `complaints` are about lesson files."""
+    """Draws the lesson that is open. `complaints` are about lesson files.
 
-    def __init__(self, course: Course, place: Place, complaints: list[str]) -> None:
-        self.course, self.place, self.complaints = course, place, complaints
+    If the viewer leads a `room`, its students answer the questions in their place.
+    """
+
+    def __init__(
+        self, course: Course, place: Place, complaints: list[str], room: Room | None
+    ) -> None:
+        self.course, self.place, self.complaints, self.room = course, place, complaints, room
         self.lesson = course.lessons[place.lesson]
         self.presenting = session.current().presenting
 
@@ -73,6 +81,9 @@ class Classroom:
         """One of the lesson's questions: "guess" or "answer"."""
         (text, options), chosen = self.lesson.questions[name], getattr(self.place, name)
         st.markdown(f"**{_one_line(text)}**")
+        if self.room is not None:
+            show_vote(self.room, poll_at(self.lesson, self.place.stage))
+            return
         key = f"{name}-{self.lesson.digest}"
         shown = bound(key, chosen, lambda choice: self.course.move(**{name: choice}))
         st.radio(f"Your {name}", range(len(options)), chosen, lambda i: _one_line(options[i]),
@@ -101,6 +112,8 @@ class Classroom:
             if not self.presenting:
                 st.caption(as_text(self.lesson.intro))
             self._recall_guess()
+        if self.room is not None:
+            show_vote(self.room, poll_at(self.lesson, EXPERIMENTING), beside_a_run=True)
         if self.lesson.task:
             st.info(as_text(self.lesson.task))
         adjustable = self.course.demonstration(self.place).adjustable
@@ -114,7 +127,7 @@ class Classroom:
 
     def _check(self) -> None:
         self._ask("answer")
-        if self.place.answer is not None:
+        if self.place.answer is not None and self.room is None:
             answer = self.lesson.answers[self.place.answer]
             (st.success if answer.right else st.warning)(as_text(answer.reply))
             if answer.right and self._following is None:
@@ -134,7 +147,8 @@ class Classroom:
         course, following = self.course, self._following
         experiment = partial(course.move, stage=EXPERIMENTING)
         if self.place.stage == PREDICTING:
-            onward("Run the experiment", experiment, disabled=self.place.guess is None)
+            must_guess = self.place.guess is None and self.room is None
+            onward("Run the experiment", experiment, disabled=must_guess)
         elif self.place.stage == EXPERIMENTING:
             onward("What happened?", partial(course.move, stage=CHECKING))
         else:

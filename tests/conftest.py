@@ -11,3 +11,10 @@ def outside_data():
     if not folder:
         pytest.skip("ANNEAL_LAB_TEST_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """Each test has rooms of its own, and none touches the user's."""
+    monkeypatch.setenv("ANNEAL_LAB_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"

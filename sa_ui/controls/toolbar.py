@@ -1,19 +1,17 @@
-"""Present, Share and Export."""
+"""Present, Room, Share and Export."""
 
-import ipaddress
 from collections.abc import Callable
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
-import segno
 import streamlit as st
 
 from sa_ui.controls.export import export_dialog
+from sa_ui.controls.room import room_button
+from sa_ui.controls.sharing import show_qr_code, warn_if_only_local
 from sa_ui.controls.widgets import action, pressed
 from sa_ui.frame import page_file
 from sa_ui.state import course, session
 from sa_view.lessons.loaded import fits_in_link
-
-_LONGEST_QR = 2900  # characters
 
 
 def buttons(can_export: bool = True) -> Callable[[], None] | None:
@@ -32,18 +30,10 @@ def buttons(can_export: bool = True) -> Callable[[], None] | None:
     action(
         label, lambda: {"present": not presenting}, row, icon=f":material/{icon}:", key="projector"
     )
+    room_dialog = room_button(row) if state.address().path == course.PAGE else None
     sharing = pressed("Share", row, icon=":material/qr_code:")
     exporting = can_export and not presenting and pressed("Export", row, icon=":material/download:")
-    return _share_dialog if sharing else export_dialog if exporting else None
-
-
-def is_only_local(url: str) -> bool:
-    host = urlsplit(url).hostname or "localhost"
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
+    return _share_dialog if sharing else export_dialog if exporting else room_dialog
 
 
 def _query(parameters: dict[str, str]) -> str:
@@ -86,25 +76,13 @@ def _share_dialog() -> None:
     address = st.context.url or ""
     slash = "/" if state.link.path == "playground" and not address.endswith("/") else ""
     link = f"{address}{slash}{_query(parameters)}"
-    if is_only_local(link):
-        st.warning(
-            "This address only works on this machine. To serve the room, start the app with "
-            "`anneal-lab --host 0.0.0.0`, open it at this machine's network address, such as "
-            "`http://192.168.1.20:8501`, and share that.",
-            icon=":material/wifi_off:",
-        )
+    warn_if_only_local(link)
     if is_lesson:
         _about_lesson_link(course.current())
     else:
         _about_settings_link(state.settings.uses_file)
     st.code(link, language=None)
-    if len(link) <= _LONGEST_QR:
-        code = segno.make(link, error="l", boost_error=False)
-        st.container(horizontal_alignment="center").html(
-            f'<img src="{code.png_data_uri(scale=8)}" alt="QR code of the link" class="al-qr">'
-        )
-    else:
-        st.info("This link is too long for a QR code.")
+    show_qr_code(link)
     st.caption("To put it in a course page:")
     embedded = f"{address}{slash}{_query(parameters | {'embed': 'true'})}"
     frame = f'<iframe src="{embedded}" width="100%" height="640" title="Anneal Lab"></iframe>'

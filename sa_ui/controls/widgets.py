@@ -273,11 +273,15 @@ def button(label: str, on_click: Callable[[], object], place: Any = st, **option
     place.button(label, on_click=clicked, **options)
 
 
+def press(label: str) -> None:
+    """Have the next `pressed` with this label say yes."""
+    st.session_state[f"pressed-{label}"] = True
+
+
 def pressed(label: str, place: Any = st, **options: Any) -> bool:
     """A button, and whether it has just been pressed."""
-    note = f"pressed-{label}"
-    button(label, lambda: st.session_state.update({note: True}), place, **options)
-    return st.session_state.pop(note, False)
+    button(label, lambda: press(label), place, **options)
+    return st.session_state.pop(f"pressed-{label}", False)
 
 
 def action(

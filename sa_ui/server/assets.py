@@ -42,6 +42,7 @@ def serve_asset(request: Request) -> Response:
 
 
 _STREAMLIT_FILE = re.compile(r"/static/((?:js|css)/[\w-][\w.-]*\.(?:js|css))$")
+_STUDENTS_PAGE = re.compile(r"/join(/[^/]*)?$")  # it needs none of these files
 _PRELOADS = (
     f"<./{ASSET_FOLDER}/player.css>; rel=preload; as=style, "
     + ", ".join(
@@ -59,7 +60,7 @@ class QuickerFirstVisit:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] != "http" or _STUDENTS_PAGE.search(scope["path"]):
             return await self.app(scope, receive, send)
         match = _STREAMLIT_FILE.search(scope["path"])
         if match and (path := SCRIPTS_FOLDER / match[1]).is_file():

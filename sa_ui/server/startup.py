@@ -3,9 +3,10 @@
 import asyncio
 import gc
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -23,6 +24,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     _announce()
     threading.Thread(target=_warm_up, daemon=True).start()
     threading.Thread(target=compressed, args=(FILES["plotly.min.js"],), daemon=True).start()
+    threading.Thread(target=_expire_rooms, daemon=True).start()
     yield
 
 
@@ -58,6 +60,17 @@ def _warm_up() -> None:
         problem = kind.build(Settings({"problem": kind.id}))
         sa.run(problem, sa.Greedy(1))
         sa.run_many(problem, sa.Greedy(1), runs=1, workers=1)
+
+
+def _expire_rooms() -> None:
+    """Delete rooms when their time is up, even if nobody visits."""
+    engine_ready.wait()
+    from sa_view.rooms.database import StorageError, erase_expired
+
+    while True:
+        with suppress(StorageError):  # whoever opens a room is told
+            erase_expired()
+        time.sleep(60)
 
 
 def _announce() -> None:

@@ -45,7 +45,9 @@ class Server:
         self._command = (
             [*command, f"--port={self.port}"] if command else [*usual, f"--server.port={self.port}"]
         )
-        self._environment = {**os.environ, "PYTHONPATH": str(folder), **environment}
+        self._data = tempfile.TemporaryDirectory()  # never the user's own rooms
+        own = {"PYTHONPATH": str(folder), "ANNEAL_LAB_DATA": self._data.name}
+        self._environment = {**os.environ, **own, **environment}
         self._folder = folder
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (it lives as long as the server)
 
@@ -74,6 +76,7 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.stop()
+        self._data.cleanup()
 
 
 def chromium_path() -> str | None:

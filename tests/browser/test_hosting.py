@@ -1,23 +1,22 @@
 """Installed from a wheel, restarted under a viewer, and behind nginx."""
 
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
-from contextlib import ExitStack, closing
+from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlencode
 
 import psutil
 import pytest
-from harness import ROOT, Server, free_port, wait_for_port
+from harness import ROOT, Server
 from playwright.sync_api import expect
+from proxy import COMMAND, behind_nginx, needs_nginx
 
 from sa_engine.formulas.limits import MAX_LENGTH
 
 LONGEST_ADDRESS = 65_535  # uvicorn's parser, as docs/hosting.md says
-COMMAND = [sys.executable, "-c", "from sa_ui.command import main; main()", "--no-browser"]
 
 
 def status_of(port, path):
@@ -79,32 +78,10 @@ def test_the_wheel_serves_every_page_on_loopback_and_survives_a_restart(visit, t
         assert app.step > step
 
 
-@pytest.mark.skipif(shutil.which("nginx") is None, reason="nginx is not installed")
+@needs_nginx
 @pytest.mark.parametrize("prefix", ["anneal", "playground"])  # as shipped, and named like a page
 def test_two_replicas_behind_nginx_under_a_prefix(prefix, visit, tmp_path):
-    environment = {
-        "STREAMLIT_SERVER_BASE_URL_PATH": prefix,
-        "STREAMLIT_SERVER_COOKIE_SECRET": "shared",
-    }
-    with ExitStack() as stack:
-        replicas = [stack.enter_context(Server(COMMAND, environment)) for _ in range(2)]
-        port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
-        site = site.replace(":8501;", f":{replicas[0].port};").replace(
-            ":8502;", f":{replicas[1].port};"
-        )
-        site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
-        site = re.sub(r"/anneal\b", f"/{prefix}", site)
-        folders = "".join(
-            f"{kind}_temp_path {kind};"
-            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        main = "daemon off; master_process off; pid pid; events {}"
-        main += f" http {{ access_log off; {folders}\n{site} }}"
-        (tmp_path / "nginx.conf").write_text(main)
-        nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-e", "errors", "-c", "nginx.conf"])
-        stack.callback(nginx.kill)
-        wait_for_port(port)
-
+    with behind_nginx(prefix, tmp_path) as (port, replicas):
         # The longest formula, spaced out so that its link is nearly as long as one can be.
         formula = "x^2" + "\N{NO-BREAK SPACE}" * (MAX_LENGTH - 7) + "+y^2"
         address = f"http://127.0.0.1:{port}/{prefix}?{urlencode({'formula': formula})}"

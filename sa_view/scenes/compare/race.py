@@ -1,6 +1,7 @@
 """Several methods side by side, from the same start, on one player."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -39,8 +40,10 @@ _FRAME_VALUES = 100_000
 _STATE_COPIES = 6  # of each frame's state, on its way from the recorder to the packed scene
 
 
-def race_work(settings: Settings) -> Work:
+def race_work(settings: Settings, names: Sequence[str] = ()) -> Work:
+    """`names`, such as "A: Ada", take the place of the methods' own."""
     problem, setups = settings.kind.build(settings), method_setups(settings)
+    setups = dict(zip(names or setups, setups.values(), strict=True))
     steps = _frame_steps(problem, setups)
     frames = len(setups) * len(steps)
     epochs = sum(len(setup.schedule.all_epochs.ends) for setup in setups.values())

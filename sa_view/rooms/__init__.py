@@ -1,0 +1,1 @@
+"""Rooms: a class votes on a lesson's questions, and competes in a challenge."""
