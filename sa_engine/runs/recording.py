@@ -16,6 +16,7 @@ COMPLETE_STEPS = 20_000  # a 2-D run this short is held whole
 _FRAMES = 2400
 _FRAME_VALUES = 240_000  # frames times the numbers in a state
 _CHECKPOINTS = 64
+_CHECKPOINT_BYTES = 4_000_000  # for all of them
 _WINDOW_STEPS = 600
 _WINDOW_VALUES = 60_000
 
@@ -29,7 +30,11 @@ class Frames(NamedTuple):
 
 
 class Recording:
-    """Runs once, and can then replay the steps around any point."""
+    """Runs once, and can then replay the steps around any point.
+
+    `frames` is how many steps of a long run to keep, or which ones. By default, the larger a
+    state is, the fewer there are.
+    """
 
     has_every_step = True  # whether a window holds every step, and not just some
 
@@ -38,9 +43,9 @@ class Recording:
         setup: Setup,
         seed: int,
         halt: np.ndarray | None = None,
-        frame_steps: np.ndarray | None = None,
+        frames: int | np.ndarray | None = None,
     ) -> None:
-        self.setup, self.seed, self._chosen_steps = setup, seed, frame_steps
+        self.setup, self.seed, self._wanted = setup, seed, frames
         self.epoch_ends = setup.schedule.all_epochs.ends
         self._run(int(self.epoch_ends[-1]), halt)
         if self.result.steps < self.frames.step[-1] and self._stop != INTERRUPTED:
@@ -48,11 +53,13 @@ class Recording:
 
     def _run(self, steps: int, halt: np.ndarray | None) -> None:
         chain = Chain(self.setup, self.seed, halt)
-        marks = self._frame_steps(steps) if self._chosen_steps is None else self._chosen_steps
+        marks = self._frame_steps(steps, self._wanted)
         self.frames = Frames(marks, self.time_at(marks), chain.record(marks, states=True))
-        self._checkpoints: list[Checkpoint] = []
+        self._checkpoints: list[Checkpoint] = [chain.checkpoint()]
+        count = min(_CHECKPOINTS, 1 + _CHECKPOINT_BYTES // self.nbytes)
         # A window replays from the checkpoint before it, and a user's Python is far slower.
-        spacing = max(steps // _CHECKPOINTS, 1000 if self.setup.problem.runs_python else 50_000)
+        spacing = max(steps // count, 1000 if self.setup.problem.runs_python else 50_000)
+        chain.advance(spacing)
         while chain.running:
             self._checkpoints.append(chain.checkpoint())
             chain.advance(chain.state.step + spacing)
@@ -74,17 +81,20 @@ class Recording:
         ends = np.append(0, self.epoch_ends)
         return np.interp(steps, ends, np.arange(len(ends)))
 
-    def _frame_steps(self, steps: int) -> np.ndarray:
+    def _frame_steps(self, steps: int, wanted: int | np.ndarray | None = None) -> np.ndarray:
         """Evenly spread over the epochs, so short hot ones get as many frames as long cold ones."""
+        if isinstance(wanted, np.ndarray):
+            return wanted
         size = self.setup.problem.freedom()
         if steps <= COMPLETE_STEPS and steps * size <= 2 * COMPLETE_STEPS:
             return np.arange(1, steps + 1)
-        frames = min(_FRAMES, max(40, _FRAME_VALUES // size))
+        frames = wanted or min(_FRAMES, max(40, _FRAME_VALUES // size))
         ends = np.append(0, self.epoch_ends)
         duration = float(self.time_at(np.array(steps)))
         times = np.linspace(0, duration, frames)
         if duration <= frames / 4:
-            times = np.append(times, np.arange(duration))  # so that each epoch's totals are exact
+            epochs = np.arange(duration)  # each gets the frame just before it, for exact totals
+            times[np.searchsorted(times, epochs, side="right") - 1] = epochs
         marks = np.rint(np.interp(times, np.arange(len(ends)), ends))
         return np.unique(np.clip(marks, 1, steps).astype(np.int64))
 

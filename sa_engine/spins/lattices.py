@@ -15,7 +15,7 @@ class Lattice(Spins):
     """Sites are counted row by row. First come the bonds to the right of each, then those below."""
 
     def __init__(self, side: int, glass: bool, field: float, seed: int) -> None:
-        self.side, self.glass, self.field = side, glass, field
+        self.side, self.glass, self.field, self.seed = side, glass, field, seed
         sites = np.arange(side * side).reshape(side, side)
         ends = np.append(np.roll(sites, -1, axis=1), np.roll(sites, -1, axis=0))
         couplings = 2.0 * (seeds_from(seed, len(ends)) % 2) - 1 if glass else np.ones(len(ends))

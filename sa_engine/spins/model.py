@@ -102,7 +102,7 @@ class Spins(ArrayProblem):
         self.offset = require_number("offset", offset)
         sites, others = self.bonds.pairs.T.ravel(), self.bonds.pairs[:, ::-1].T.ravel()
         order = np.argsort(sites, kind="stable")
-        self._flips = _Flips(
+        self._flips = _Flips(  # type: ignore[call-arg]
             first=np.searchsorted(sites[order], np.arange(self.size + 1)).astype(np.uint32),
             neighbours=others[order].astype(np.uint32),
             couplings=np.tile(self.bonds.couplings, 2)[order],
@@ -137,6 +137,7 @@ class Spins(ArrayProblem):
         strengths = np.abs(np.append(couplings, self.fields))
         weak = float(np.quantile(strengths[strengths > 0], 0.05))
         hot = max(0.65 * typical, 0.2 * strong)
+        hot *= 3 if self.size <= 200 else 1  # a small problem has steps to spare for melting
         cold = min(max(weak, 0.02 * typical), 0.18 * typical)
         return TemperatureScale(hot, cold / hot, steps=self.steps_for(5000))
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from sa_ui.controls import landscapes
-from sa_ui.controls.widgets import action, control, folded
+from sa_ui.controls.widgets import action, bound, control, folded
 from sa_ui.state import session
 from sa_view.settings.catalogue import SCHEDULE, STEPS, STOPS, ids
 from sa_view.settings.entries import SUGGESTED
@@ -89,10 +89,23 @@ def run_options() -> None:
     folded("Kind of step", step_options)
 
 
+def _hold_switch() -> None:
+    """A short cut to constant cooling."""
+
+    def report(held: bool) -> None:
+        session.change(cooling="constant" if held else SUGGESTED)
+
+    held = session.current().settings.cooling == "constant"
+    st.toggle("Hold T", held, help="Stay at T0, and do not cool.", **bound("hold", held, report))
+
+
 def single_run_controls() -> None:
     """The problem and the three sliders that matter most, then the rest folded away."""
     kind = session.current().settings.kind
     problem_picker()
+    with st.container():  # there even when empty, so that the sliders keep their places
+        if kind.offers_holding:
+            _hold_switch()
     control("t0", "decay", "growth", explained=True)
     seed_row()
     presets()

@@ -1,6 +1,7 @@
 """A scene's moving marks in Matplotlib."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -135,6 +136,10 @@ class MovingMarks:
                 return [self._glow(mark)]
             case parts.Cells():
                 return self._cells(mark)
+            case parts.Walls():
+                return lines(*self._walls(mark))
+            case parts.Network():
+                return self._network(mark)
             case parts.Names():
                 return self._names(mark)
             case parts.Rule():
@@ -171,6 +176,8 @@ class MovingMarks:
         values, (rows, columns) = self.frames[mark.values], mark.shape
 
         def colour(role: str, row: int) -> Any:
+            if role == "tint":
+                return 1 - parts.TINT * (1 - np.array(to_rgb(self._colours(mark, row))))
             return self._colours(mark, row) if role == "heat" else COLOURS[role]
 
         def picture(row: int) -> np.ndarray:
@@ -194,6 +201,40 @@ class MovingMarks:
             )
 
         return updaters + [text_in(cell) for cell in range(rows * columns)]
+
+    def _walls(self, mark: parts.Walls) -> tuple[Artist, Callable[[int], list[np.ndarray]]]:
+        values, cell = self.frames[mark.values], self.axes.get_window_extent().width / mark.shape[1]
+        down, across = np.indices(mark.shape).reshape(2, -1)
+        corners = np.column_stack([across + 0.5, -0.5 - down])[:, None]
+        # One path for them all, which NaN breaks into pieces, is far quicker than one each.
+        borders = np.vstack([corners + np.array([(0, 0), end, (np.nan, np.nan)])
+                             for end in ((0, 1), (-1, 0))])  # fmt: skip
+
+        def path(row: int) -> list[np.ndarray]:
+            cells = values[row].reshape(mark.shape)
+            differ = np.append(cells != np.roll(cells, -1, 1), cells != np.roll(cells, -1, 0))
+            return [borders[differ != mark.opposed].reshape(-1, 2)]
+
+        return self._lines(min(cell / 12, 2.5), capstyle="projecting"), path
+
+    def _network(self, mark: parts.Network) -> list[Updater]:
+        sides, edges = self.frames[mark.sides], mark.edges.reshape(-1, 2)
+        points, fills = np.column_stack([mark.x, mark.y]), np.array(["white", COLOURS["ink"]])
+        room = self.axes.get_window_extent().width / np.sqrt(len(points))
+        width = float(np.clip(min(room / 40, 3 * room / len(edges)), 0.6, 2.5))
+
+        def where(cut: bool) -> Callable[[int], np.ndarray]:
+            return lambda row: points[edges[np.not_equal(*sides[row][edges].T) == cut]]
+
+        nodes = self._dots("circle", np.clip(room / 8, 3, 12), edgecolors=COLOURS["ink"],
+                           linewidths=width / 3)  # fmt: skip
+        nodes.set_offsets(points)
+        uncut = self._lines(width / 2, color=COLOURS["muted"], alpha=0.35)
+        return [
+            _updater(uncut, segments=where(False)),
+            _updater(self._lines(width), segments=where(True), color=partial(self._colours, mark)),
+            _updater(nodes, facecolor=lambda row: fills[sides[row].astype(int)]),
+        ]
 
     def _names(self, mark: parts.Names) -> list[Updater]:
         """Each goes on the first side of its point where it covers no other name or point."""

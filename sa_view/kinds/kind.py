@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 import sa_engine as sa
 from sa_engine.core.problem import Problem
+from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import Result
 from sa_view.kinds.picture import Picture
 from sa_view.setting_types import Setting, Values
@@ -27,6 +30,12 @@ class Ending(NamedTuple):
     details: str  # how close it came
     values: Mapping[str, str] = {}  # in full, to copy
     solved: bool | None = None  # None where the minimum is not known
+
+
+class ExactCurves(NamedTuple):
+    name: str
+    energy: np.ndarray  # the mean, for each of the kind's `energy_parts`
+    specific_heat: np.ndarray
 
 
 class Click(NamedTuple):
@@ -62,6 +71,7 @@ class Kind(ABC, Generic[P]):
     picture_settings: tuple[Setting, ...] = ()
     folded: tuple[str, ...] = ()  # ids of the settings that a newcomer can do without
     folded_label = "More about the problem"
+    offers_holding = False  # whether a switch to hold T is among the first controls
 
     step_limit = 50_000_000  # the most steps of one run that a page plays
     states_in_csv = False  # whether the table of every step lists the states too
@@ -138,6 +148,18 @@ class Kind(ABC, Generic[P]):
     def notes(self, problem: P, settings: Values) -> tuple[str, ...]:
         """What the viewer should be told, such as that an entry is not being used."""
         return ()
+
+    def schedule_notes(self, problem: P, schedule: Timetable) -> tuple[str, ...]:
+        """What the viewer of a single run should be told, such as that it is too short."""
+        return ()
+
+    def energy_parts(self, problem: P) -> tuple[int, str]:
+        """How many parts "Where it freezes" divides the energy among, and what one is called."""
+        return 1, ""
+
+    def exact_curves(self, problem: P, temperatures: np.ndarray) -> ExactCurves | None:
+        """What theory gives at these temperatures, to draw behind "Where it freezes"."""
+        return None
 
     def ending(self, problem: P, result: Result, settings: Values) -> Ending:
         best, minimum = result.best_energy, problem.minimum

@@ -39,6 +39,7 @@ class Picture(ABC, Generic[P]):
     key = ""  # a sentence that explains the marks, where several walkers are drawn side by side
     proposal_columns: tuple[str, ...] = ()  # its place across and up, if a proposal is a point
     readouts: tuple[Readout, ...] = ()
+    frames: int | None = None  # of a long run, where a state is sent in far less than it takes
     most_exact_frames = 4000  # past that, a paused player asks for the exact steps round it
     cost = 0.0  # the work of drawing one run, in simple steps, if it is large
 

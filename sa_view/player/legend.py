@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sa_view.player.scene import Attempts, Chart, Field
+from sa_view.player.scene import Attempts, Chart, Field, Network, Walls
 
 _SWATCHES = {"Route": "line", "Trail": "line", "Cloud": "circle", "Pile": "circle", "Reach": "ring"}
 
@@ -24,6 +24,7 @@ def legend_entries(chart: Chart) -> list[dict[str, Any]]:
                 entries.append({"name": "undefined", "colour": "undefined", "symbol": "square"})
         elif item.name:
             line = hasattr(item, "dash") and not getattr(item, "bars", False)
+            line = line or isinstance(item, Walls | Network)
             symbol = "line" if line else _SWATCHES.get(type(item).__name__, "square")
             entry = {
                 "name": item.name,

@@ -100,6 +100,8 @@ class _Packer:
 
 
 def _several_to_a_byte(values: np.ndarray, bits: int) -> np.ndarray:
+    if bits == 1:
+        return np.packbits(values)
     each = 8 // bits
     values = np.append(values, np.zeros(-len(values) % each, np.uint8))
     packed = np.zeros(len(values) // each, np.uint8)

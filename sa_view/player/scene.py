@@ -11,6 +11,7 @@ import numpy as np
 
 Columns = dict[str, np.ndarray]
 Symbol = str  # circle, ring, cross, star, target, square, diamond or triangle
+TINT = 0.16  # the share of a colour in its wash
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,7 +225,8 @@ class Cells(Item):
     """A grid over the whole chart. Its column holds a small whole number for each cell, row by
     row from the top left, which picks that cell's colour, text and ink.
 
-    The role "heat" is the colour of the temperature in the mark's `heat` column.
+    The role "heat" is the colour of the temperature in the mark's `heat` column, and "tint" is a
+    pale wash of that.
     """
 
     values: str
@@ -232,6 +234,29 @@ class Cells(Item):
     colours: tuple[str, ...]
     texts: tuple[str, ...] = ()  # drawn if the cells are large enough
     inks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Walls(Item):
+    """Lines between those neighbouring `Cells` of 0 and 1 that differ, on a grid that wraps round.
+
+    `opposed` holds 1 where the line is for equal cells instead: first for the border to the right
+    of each cell, then for the one below.
+    """
+
+    values: str
+    shape: tuple[int, int]
+    opposed: np.ndarray
+
+
+@dataclass(frozen=True)
+class Network(Item):
+    """Fixed points, each on side 0 or 1. The edges that join the two sides have the colour."""
+
+    x: np.ndarray
+    y: np.ndarray
+    edges: np.ndarray  # two points for each, in turn
+    sides: str
 
 
 @dataclass(frozen=True)
@@ -273,7 +298,7 @@ class Spread(Item):
 
 Mark = (
     Dot | Trail | Attempts | Reach | Cloud | Pile | Profile | Curve | Glow | Route
-    | Edges | Cells | Segments | Names | Rule | Spread
+    | Edges | Cells | Walls | Network | Segments | Names | Rule | Spread
 )  # fmt: skip
 
 

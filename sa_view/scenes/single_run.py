@@ -28,7 +28,8 @@ def single_run_work(settings: Settings) -> Work:
     picture = settings.kind.picture(setup.problem, settings)
 
     def work(halt: np.ndarray) -> View:
-        return single_run_view(Recording(setup, settings.seed, halt), picture, settings, halt)
+        recording = Recording(setup, settings.seed, halt, picture.frames)
+        return single_run_view(recording, picture, settings, halt)
 
     return Work(SingleTask(setup.cost + picture.cost, work))
 
@@ -104,7 +105,9 @@ def single_run_view(
         title,
         kind.equation(problem),
         run_facts(settings, recording.setup, result.steps),
-        kind.notes(problem, settings) + schedule_warnings(asked, recording.setup),
+        kind.notes(problem, settings)
+        + schedule_warnings(asked, recording.setup)
+        + kind.schedule_notes(problem, recording.setup.schedule),
         more=report.charts if report else None,
         report=report,
         recording=recording,

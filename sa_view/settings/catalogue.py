@@ -114,15 +114,15 @@ def _copy_for(letter: str, setting: Setting) -> Setting:
         own = settings.of_method(letter)
         return _method_uses(own.method, setting) and setting.applies(own)
 
-    default = setting.default
+    id, default = f"{letter}_{setting.id}", setting.default
     if setting.id == "method":
         default = ("annealing", "greedy", "random", "tempering")[LETTERS.index(letter)]
     return replace(
         setting,
-        id=f"{letter}_{setting.id}",
+        id=id,
         default=default,
         applies=applies,
-        suggest=None if setting.shared else lambda s: s.suggested.get(setting.id, default),
+        suggest=lambda s: s.suggested.get(id if setting.shared else setting.id, default),
     )
 
 

@@ -1,12 +1,21 @@
 // The palette's colour scales, and the colour of a temperature.
 
 const LEVELS = 64;
+const TINT = 0.16; // as in scene.py
 
 /** @param {number[]} rgb */
 const hexOf = (rgb) => `#${rgb.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 
 /** @param {string} hex */
 export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+/**
+ * A pale wash of a colour on the paper.
+ * @param {string} colour
+ * @param {string} paper
+ */
+export const tint = (colour, paper) =>
+  hexOf(channels(paper).map((value, i) => Math.round(value + TINT * (channels(colour)[i] - value))));
 
 /**
  * Evenly spaced colours along a scale, as red, green and blue.

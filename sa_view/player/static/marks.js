@@ -1,6 +1,7 @@
 // The moving marks of scene.py, drawn on a canvas over the Plotly chart.
 
-import { channels } from "./colours.js";
+import { Network, Walls } from "./bonds.js";
+import { channels, tint } from "./colours.js";
 import { numberText } from "./dom.js";
 import { colourOf, keep, setFont, stroke, write } from "./pen.js";
 import { Rule, Spread } from "./rule.js";
@@ -188,8 +189,9 @@ function Glow(pen, mark, now) {
 function Cells(pen, mark, now) {
   const { context, palette } = pen;
   const [values, [rows, columns]] = [now.value(mark.values), mark.shape];
+  const heat = colourOf(pen, mark, now);
   /** @param {string} role */
-  const colour = (role) => (role === "heat" ? colourOf(pen, mark, now) : palette[role]);
+  const colour = (role) => ({ heat, tint: tint(heat, palette.paper) })[role] ?? palette[role];
   const bytes = Uint8Array.from(
     mark.colours.flatMap((/** @type {string} */ role) => [...channels(colour(role)), 255]),
   );
@@ -301,7 +303,7 @@ function Names(pen, mark) {
 // prettier-ignore
 export const MARK_PAINTERS = {
   Dot, Trail, Attempts, Reach, Cloud, Pile, Profile, Curve, Glow, Cells, Route, Edges, Segments,
-  Names, Rule, Spread,
+  Walls, Network, Names, Rule, Spread,
 };
 
 /**
