@@ -22,7 +22,7 @@ def fit_length(schedule: Schedule, steps: int) -> Schedule:
         return whole
     epochs = len(whole.all_epochs.ends)
     with np.errstate(over="ignore"):
-        shape = schedule.growth ** np.arange(epochs, dtype=np.float64)
+        shape = np.maximum(schedule.relative_lengths(np.arange(epochs, dtype=np.float64)), 1e-300)
         length = max(float(steps / shape.sum()), 1e-300)
         # Rounding can leave the total short. Lengthen a little; max_steps trims the excess.
         while np.maximum(1, np.rint(length * shape)).sum() < steps:
@@ -47,7 +47,7 @@ def cool_to(schedule: Schedule, temperature: float, *, keep_growth: bool = False
     Growth is spread over the new epochs, so that the last is as many times as long as the first as
     it was before. Otherwise 10% an epoch, over thousands of epochs, would never end.
     """
-    if schedule.cooling != "geometric" or schedule.decay == 1 or schedule.t0 == 0:
+    if schedule.law != "geometric" or schedule.decay == 1 or schedule.t0 == 0:
         raise InputError(
             "Cooling to the same final T needs geometric cooling, a decay below 1 and a T0 above 0."
         )

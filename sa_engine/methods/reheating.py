@@ -5,6 +5,7 @@ The walker first descends from its start, at T = 0. Then, cycle after cycle, it
 1. scouts: it tries random states, keeps the lowest, and descends from there;
 2. goes back to the best state so far, is reheated, cools, and descends again.
 
+The last step is taken from the best state, so that the run ends there.
 A descent lasts for as long as it gains, so no timetable can be laid out beforehand.
 """
 
@@ -60,7 +61,7 @@ class Reheating(Rival):
     """Restarts, reheats and descends in growing cycles. It has no temperatures to tune.
 
     Args:
-        steps: The budget. A longer run begins with the same steps as a shorter one.
+        steps: The budget. It does not alter the cycles, so a longer run only adds more of them.
     """
 
     planned = False
@@ -78,14 +79,15 @@ class Reheating(Rival):
 
     def steering(self, walker: Walker, problem: Problem) -> "Cycles":
         progress = np.zeros(1, (np.record, _PROGRESS))
-        return Cycles(progress, walker.new_slots(1), problem.freedom())
+        return Cycles(progress, walker.new_slots(1), problem.freedom(), int(self.total_steps))
 
 
-@inline_methods(*STEERING_METHODS, "enter", "scout", "reheat", "descend", "has_stalled")
+@inline_methods(*STEERING_METHODS, "enter", "go_to_best", "scout", "reheat", "descend", "has_stalled")
 class Cycles(NamedTuple):
     progress: np.ndarray
     slots: np.ndarray  # one, for the best state
     freedom: int
+    steps: int
 
     def begin(self, walker: Walker, state: State) -> None:
         now = self.progress[0]
@@ -98,7 +100,10 @@ class Cycles(NamedTuple):
         if state.energy < now.best:
             walker.write_current(self.slots, 0)
             now.best = state.energy
-        if count_evaluations(state.step, state.outside) >= now.began + now.length:
+        if state.step + 1 == self.steps:
+            self.go_to_best(walker, state)
+            self.descend(walker, state)
+        elif count_evaluations(state.step, state.outside) >= now.began + now.length:
             if now.phase != _DESCENDING:
                 self.descend(walker, state)
             elif not self.has_stalled(state):
@@ -120,6 +125,10 @@ class Cycles(NamedTuple):
         now.phase, now.length, now.window_energy = phase, length, state.energy
         now.began = count_evaluations(state.step, state.outside)
 
+    def go_to_best(self, walker: Walker, state: State) -> None:
+        walker.load(self.slots, 0)
+        state.energy = state.previous_energy = float(self.progress[0].best)
+
     def scout(self, state: State) -> None:
         now = self.progress[0]
         now.scouted, now.accepted, now.to_beat = True, state.accepted, now.best
@@ -128,8 +137,8 @@ class Cycles(NamedTuple):
 
     def reheat(self, walker: Walker, state: State) -> None:
         now = self.progress[0]
-        walker.load(self.slots, 0)
-        state.energy = state.previous_energy = now.to_beat = float(now.best)
+        self.go_to_best(walker, state)
+        now.to_beat = now.best
         # In a well, each degree of freedom holds an energy of about T.
         now.hot = _HEAT * (float(now.scouted_energy) - state.energy) / self.freedom
         self.enter(state, _COOLING, _FIRST_COOLING * self.freedom * _GROWTH**now.cycle)

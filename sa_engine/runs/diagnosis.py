@@ -1,11 +1,13 @@
 """What went wrong with a run, judged from its own numbers. These are rules of thumb."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from sa_engine.core.percent import percent
 from sa_engine.landscapes.box import BoxProblem
+from sa_engine.landscapes.learned import Learned
 from sa_engine.methods.schedule import COOLINGS
 from sa_engine.runs.recording import Recording
 
@@ -17,17 +19,22 @@ class Symptom(StrEnum):
     TOO_WIDE = "Steps too wide"
 
 
+class Finding(NamedTuple):
+    evidence: str
+    remedy: str
+
+
 def _quantile(values: np.ndarray, share: float) -> float:
     """From a few hundred of the values, which is plenty for a rule of thumb."""
     ordered = np.sort(values[:: 1 + len(values) // 500])
     return float(ordered[int(share * (len(ordered) - 1))])
 
 
-def diagnose(recording: Recording) -> dict[Symptom, str]:
+def diagnose(recording: Recording) -> dict[Symptom, Finding]:
     """Each symptom found, with the evidence and what to try."""
     frames, result = recording.frames, recording.result
     rows, totals = frames.rows, frames.rows.states
-    if result.steps < 200 or result.stop_reason == "target":
+    if result.steps < 200 or result.stop_reason == "target" or not recording.setup.schedule.planned:
         return {}
     early = totals[np.searchsorted(frames.step, 0.05 * result.steps)]
     late_from = min(int(np.searchsorted(frames.step, 0.9 * result.steps)), len(totals) - 2)
@@ -40,7 +47,7 @@ def diagnose(recording: Recording) -> dict[Symptom, str]:
     found = {}
 
     problem = recording.setup.problem
-    if isinstance(problem, BoxProblem):
+    if isinstance(problem, BoxProblem) and not isinstance(recording.setup.proposal, Learned):
         covered = float(np.max(np.ptp(rows.x.T.copy(), axis=1) / problem.sides))
         widths = recording.setup.proposal.widths(np.array(problem.bounds))
         reach = float(np.max(widths / problem.sides) * _quantile(totals["reach"], 0.5))
