@@ -28,8 +28,9 @@ from sa_engine.methods.rivals import (
     RandomSearch,
     Tempering,
 )
-from sa_engine.methods.schedule import Schedule
+from sa_engine.methods.schedule import Schedule, own_schedule
 from sa_engine.rosters.roster import Nurse, Roster, RosterWeights, roster
+from sa_engine.runs.acceptance import acceptance_schedule
 from sa_engine.runs.many import Runs, run_many
 from sa_engine.runs.minimize import minimize
 from sa_engine.runs.single import anneal, run
@@ -96,6 +97,7 @@ __all__ = [
     "Trace",
     "Uniform",
     "UnreliableChain",
+    "acceptance_schedule",
     "anneal",
     "autocorrelation_time",
     "below",
@@ -116,6 +118,7 @@ __all__ = [
     "minimize",
     "nearest_neighbour_tour",
     "normal",
+    "own_schedule",
     "parameter_map",
     "parse_cities",
     "parse_graph",

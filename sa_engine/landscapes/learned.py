@@ -15,7 +15,7 @@ from sa_engine.landscapes.proposals import HIGH, LOW, WIDTH, Proposal
 from sa_engine.landscapes.walker import PointWalker
 
 LARGEST_GROUP = 40  # of coordinates. The work in a step grows as the square of this.
-_FIRST_WIDTH = 0.15  # of each side of the box, unless a width is given
+FIRST_WIDTH = 0.15  # of each side of the box, unless a width is given
 _SHORTEST_JUMP = 0.02  # of the side
 _WARM_JUMPS = 0.8  # their share of the steps while a reheated walker cools
 _ANCESTORS = 5  # a step is very bad if it is above the energy of this many moves ago
@@ -63,7 +63,7 @@ class Learned(Proposal):
                 raise InputError(f"covariance needs a row for each of the {len(bounds)} axes.")
             return np.sqrt(np.diag(self.covariance))
         if self.width is None:
-            return _FIRST_WIDTH * (bounds[:, HIGH] - bounds[:, LOW])
+            return FIRST_WIDTH * (bounds[:, HIGH] - bounds[:, LOW])
         return super().widths(bounds)
 
     def cost(self, dim: int) -> float:
