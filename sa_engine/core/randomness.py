@@ -17,6 +17,8 @@ MAX_SEED = 2**53 - 1  # the largest whole number that a browser or a spreadsheet
 # Each purpose has its own stream, so giving a start does not change the steps' numbers.
 FOR_STEPS, FOR_START, FOR_SEEDS = range(3)
 
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+
 
 def new_stream() -> np.ndarray:
     return np.zeros(1, np.uint64)
@@ -30,7 +32,7 @@ def checked_seed(seed: int | None) -> int:
 
 @inline
 def random_bits(stream: np.ndarray) -> np.uint64:
-    stream[0] += np.uint64(0x9E3779B97F4A7C15)
+    stream[0] += _INCREMENT
     bits = stream[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -77,16 +79,35 @@ _HEIGHTS = np.exp(-(_EDGES**2) / 2)
 def normal(stream: np.ndarray) -> float:
     """A standard normal number, by Marsaglia and Tsang's ziggurat."""
     while True:
-        bits = np.int64(random_bits(stream))
-        layer = bits & 255
-        x = (bits >> 11) * 2.0**-52 * _EDGES[layer]
-        if abs(x) < _EDGES[layer + 1]:  # wholly under the curve: 99% of draws end here
+        x, layer, under_curve = _point_in_layer(stream)
+        if under_curve:  # 99% of draws end here
             return x
         if layer == 0:
             return math.copysign(_normal_tail(stream), x)
         height = _HEIGHTS[layer] + uniform(stream) * (_HEIGHTS[layer + 1] - _HEIGHTS[layer])
         if height < math.exp(-x * x / 2):
             return x
+
+
+@inline
+def normal_from_each(streams: np.ndarray, numbers: np.ndarray, count: int) -> None:
+    """`normal` from each of the first `count` rows of streams, with the usual case on vectors."""
+    for i in range(count):
+        x, _, under_curve = _point_in_layer(streams[i])
+        numbers[i] = x if under_curve else math.nan
+    for i in range(count):
+        if math.isnan(numbers[i]):
+            streams[i, 0] -= _INCREMENT  # to make the same draw again, and this time finish it
+            numbers[i] = normal(streams[i])
+
+
+@inline
+def _point_in_layer(stream: np.ndarray) -> tuple[float, int, bool]:
+    """A random x, its layer, and whether the layer is wholly under the curve there."""
+    bits = np.int64(random_bits(stream))
+    layer = bits & 255
+    x = (bits >> 11) * 2.0**-52 * _EDGES[layer]
+    return x, layer, abs(x) < _EDGES[layer + 1]
 
 
 @inline

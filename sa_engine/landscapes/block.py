@@ -7,7 +7,7 @@ import numpy as np
 
 from sa_engine.core.block import BLOCK_METHODS
 from sa_engine.core.compiled import aligned_zeros, inline, inline_methods
-from sa_engine.core.randomness import FOR_STEPS, below, seed_stream, uniform
+from sa_engine.core.randomness import FOR_STEPS, below, normal_from_each, seed_stream, uniform
 from sa_engine.core.walker import ANYWHERE, OUTSIDE, UNDEFINED
 from sa_engine.formulas.columns import column_count, evaluate_columns, new_columns
 from sa_engine.formulas.evaluator import Program
@@ -86,8 +86,7 @@ class PointBlock(NamedTuple):
     def draw_jumps(self, count: int) -> None:
         """`draw_jump` for each chain, with the parts that can run on vectors taken first."""
         if self.shape == GAUSSIAN:
-            for column in range(count):
-                self.jumps[column] = draw_jump(self.streams[column], GAUSSIAN)
+            normal_from_each(self.streams, self.jumps, count)
             return
         for column in range(count):
             self.jumps[column] = draw_jump(self.streams[column], UNIFORM)
