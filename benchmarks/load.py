@@ -1,6 +1,7 @@
 """A lecture hall on loopback, speaking Streamlit's websocket protocol: python -m benchmarks.load
 
 With `--against FOLDER`, each round also runs on that checkout, and the figures come as ratios.
+The voting rounds run only on this one.
 """
 
 import argparse
@@ -8,6 +9,7 @@ import asyncio
 import random
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -18,6 +20,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.voting import Class, hold_class
 from tests.browser.harness import ROOT, Server
 
 LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
@@ -45,7 +48,7 @@ class Round(NamedTuple):
     choices: int = 0  # if any, all change the setting at once, each to one of this many values
 
 
-ROUNDS = {
+ROUNDS: dict[str, Round | Class] = {
     "alone": Round(1, 20),
     "60": Round(60),
     "60+maps": Round(60, map_makers=5),
@@ -57,6 +60,8 @@ ROUNDS = {
     "200": Round(200, 60),
     "200-dragging": Round(200, 60, dragging=True),
     "300": Round(300, 60),
+    "200-voting": Class(200, 4.5),
+    "200-voting-at-once": Class(200, 0),
 }
 
 
@@ -237,7 +242,7 @@ def start_servers(stack: ExitStack, against: Path | None) -> list[Server]:
 def report(name: str, ours: dict[str, float], theirs: dict[str, float] | None = None) -> None:
     print(name)
     for figure, value in ours.items():
-        line = f"  {figure:20}{value:9.4g}"
+        line = f"  {figure:24}{value:9.4g}"
         if theirs is not None:
             other = theirs[figure]
             line += f"  against {other:7.4g}" + (f"  = {value / other:.2f} ×" if other else "")
@@ -254,7 +259,11 @@ def main() -> None:
         servers = start_servers(stack, options.against)
         for name in options.rounds:
             plan = ROUNDS[name]._replace(seconds=options.seconds or ROUNDS[name].seconds)
-            report(name, *(asyncio.run(lecture(server, plan)) for server in servers))
+            if isinstance(plan, Class):
+                cpu = partial(cpu_seconds, servers[0])
+                report(name, asyncio.run(hold_class(servers[0], plan, cpu)))
+            else:
+                report(name, *(asyncio.run(lecture(server, plan)) for server in servers))
         print("tracebacks in the logs:", *(server.log.count("Traceback") for server in servers))
 
 
