@@ -164,9 +164,12 @@ class _Expander:
         if list not in map(type, parts):
             return self.apply_once(op, parts)  # type: ignore[arg-type]
         lengths = sorted({len(part) for part in parts if isinstance(part, list)})
+        if len(lengths) > 1 and self.dim == lengths[0] == 1:  # the mu of sum((data - mu)^2)
+            return self.apply(op, [p[0] if isinstance(p, list) and not p[1:] else p for p in parts])
         if len(lengths) > 1:
             problem = f"Vectors of lengths {lengths[0]} and {lengths[-1]} are combined"
-            raise refusal(problem, self.position, "Check the slices and the dimension.")
+            advice = "Check the slices, and Dimensions: it is 1 if the variable is one number."
+            raise refusal(problem, self.position, advice)
         self.spend(lengths[0] * len(parts))
         columns = [part if isinstance(part, list) else [part] * lengths[0] for part in parts]
         return [self.apply_once(op, row) for row in zip(*columns, strict=True)]

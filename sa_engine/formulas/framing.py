@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sa_engine.formulas.brackets import OPENERS, closing, find_outside_brackets
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.scanner import Token, made_up
-from sa_engine.formulas.vocabulary import COUNTERS
+from sa_engine.formulas.vocabulary import COUNTERS, KEYWORDS
 
 # These patterns run over the tokens' texts, each followed by one space.
 _GOAL = re.compile(
@@ -17,10 +17,12 @@ _GOAL = re.compile(
 )
 _SEPARATOR = r"(?:[,;\n]|\\\\|quad|s\.t\.|for(?: all)?|forall|on|over|and|(?:where|with)(?! \())"
 _SEPARATORS = re.compile(rf"(?:{_SEPARATOR} (?:: )?)+")
+_WIDE_SPACE = re.compile(r"(  |\t|\\[;, ] ?)\Z")
+_RANGE_START = re.compile(r"(- )?[\w.]+ ([<>]=?|in) ")
 _NAME = r"[A-Za-z]\w* (?:_ \w+ |(?:_ )?\{ \w+ \} )?"
-_NAMES = rf"(?:\( )?(?P<names>{_NAME}(?:, {_NAME})*)(?:\) )?"
+_NAMES = rf"(?:\( )?(?P<names>{_NAME}(?:, {_NAME}){{0,99}})(?:\) )?"
 _LIMIT = r"(?:(?:[\d.][\d.e+-]*|[-+*/^{}]|pi|e|frac) )+"
-_INTERVAL = rf"[\[(] ({_LIMIT}), ({_LIMIT})[\])] "
+_INTERVAL = rf"[\[(] ({_LIMIT})[,;] ({_LIMIT})[\])] "
 _POWER = r"(?:\^ (?:\{ )?(?P<dim>\w+) (?:\} )?)?"
 _CLAUSES = [
     re.compile(rf"(?P<bracket>\( )?{pattern}(?(bracket)\) )(?:\. )?(?=$|{_SEPARATOR} )")
@@ -57,6 +59,7 @@ def read_frame(tokens: list[Token], text: str) -> Frame:
     """Take the frame off the tokens of `text`. Whatever is not understood stays in them."""
     frame = Frame()
     tokens = _take_goal(tokens[1:] if tokens and tokens[0].kind == "=" else tokens, text, frame)
+    tokens = _with_wide_spaces(tokens, text)
     spelled = _spelled(tokens)
     offsets = [0, *accumulate(len(token.text) + 1 for token in tokens)]
     conditions: list[list[Token]] = []
@@ -97,6 +100,19 @@ def _spelled(tokens: list[Token]) -> str:
     return "".join(f"{token.text} " for token in tokens)
 
 
+def _with_wide_spaces(tokens: list[Token], text: str) -> list[Token]:
+    """A wide space sets a range apart as \\quad does, so `x^2   x > 0` holds no product."""
+    spaced = tokens[:1]
+    for index, token in enumerate(tokens[1:], start=1):
+        is_apart = _WIDE_SPACE.search(text, max(0, token.position - 3), token.position)
+        if is_apart and _RANGE_START.match(_spelled(tokens[index : index + 4])):
+            before = spaced[-1]
+            if before.kind in ("NUMBER", "WORD", ")") and before.text not in KEYWORDS:
+                spaced.append(Token("gap", "quad", token.position))
+        spaced.append(token)
+    return spaced
+
+
 def _clause_end(tokens: list[Token], start: int, spelled: str, offsets: list[int]) -> int:
     depth = 0
     for index in range(start, len(tokens)):
@@ -119,6 +135,11 @@ def _is_condition(clause: list[Token]) -> bool:
 
 def _take_goal(tokens: list[Token], text: str, frame: Frame) -> list[Token]:
     """The tokens after a leading min or max, unless that is the function min(a, b) or max_i."""
+    if [token.text for token in tokens[:2]] == ["underset", "{"]:  # \underset{x}{\min}
+        end = closing(tokens, 1) + 1
+        last = closing(tokens, end) + 1 if tokens[end:] else end
+        goal = [token for token in tokens[end:last] if token.kind == "WORD"]
+        tokens = made_up(tokens[0].position, goal, ("_", "_"), tokens[1:end], tokens[last:])
     if not (match := _GOAL.match(_spelled(tokens[:12]))):
         return tokens
     word, *rest = tokens[match[0].count(" ") - 1 :]
@@ -144,7 +165,7 @@ def _take_goal(tokens: list[Token], text: str, frame: Frame) -> list[Token]:
             advice = f"Write {word.text}_x (...) for the goal, or {word.text}(...) of a vector."
             raise refusal(f"Cannot tell what {word.text} means", word.position, advice)
     frame.goal = match["goal"].lower()
-    while rest and rest[0].text in (":", "quad", "\n", "the", "function"):
+    while rest and rest[0].text in (":", "quad", "\n"):
         rest = rest[1:]
     return rest
 

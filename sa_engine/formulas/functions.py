@@ -28,6 +28,7 @@ from sa_engine.formulas.tree import (
 _INVERTIBLE = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _HARMLESS_KEYWORDS = ("axis", "dtype", "dim")
 _POSITIONAL_KEYWORDS = ("ord", "by")
+_POOLS_EXTREMES = (("python", True), ("r", True))  # their max(v, 0) is not element by element
 _ALONG_A_ROW = ("sum", "prod", "mean", "length", "cumsum")  # MATLAB's sum(x, 2) and size(x, 2)
 
 
@@ -95,6 +96,7 @@ _REWRITES: dict[str, tuple[tuple[int, ...], Callable[..., Node]]] = {
     "factorial": ((1,), factorial),
     "choose": ((2,), lambda *pair: call("choose", *pair)),
     "where": ((3,), lambda *parts: combine("where", *parts)),
+    "array": ((1,), lambda items: replace(items, value=None) if items.kind == "list" else items),
     "diff": ((1,), _differences),
     "range": ((1, 2, 3), _python_range),
     "seq": ((2, 3), span),
@@ -242,7 +244,13 @@ def _built_in(name: str, arguments: list[Node], position: int, scope: Scope) -> 
     if name in known.UNARY or name in known.BINARY:
         require(1 if name in known.UNARY else 2)
         return call(name, *arguments)
-    if name in known.EXTREMES and len(arguments) > 1:
+    if name in known.EXTREMES and arguments[1:] and scope.language in _POOLS_EXTREMES:
+        scope.context.needs_numbers += arguments
+    if name in ("amin", "amax") and arguments[1:]:
+        advice = f"To compare two values, write np.{name[1:]}imum."
+        raise refusal(f"The second argument of np.{name[1:]} is an axis", position, advice)
+    name = {"minimum": "min", "maximum": "max", "amin": "min", "amax": "max"}.get(name, name)
+    if name in known.EXTREMES and arguments[1:]:
         return call(name, *arguments)
     match name:
         case "log":

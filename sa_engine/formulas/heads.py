@@ -17,7 +17,7 @@ _HEADS = [
     (re.compile(pattern), has_block)
     for pattern, has_block in (
         (rf"def (?P<name>{_WORD}) {_LIST}(?:=> [^:]*)?(?=: )", True),
-        (rf"function (?:\[ )?(?P<output>{_WORD}) (?:\] )?= (?P<name>{_WORD}) {_LIST}", True),
+        (rf"function (?:\[ )?(?P<output>{_WORD}) (?:[\w, ]*\] )?= (?P<name>{_WORD}) {_LIST}", True),
         (rf"function (?P<name>{_WORD}) {_LIST}", True),
         (rf"{_NAMED}function {_LIST}", True),
         (rf"{_NAMED}lambda (?P<parameters>[^:]*): ", False),

@@ -23,7 +23,7 @@ _CLUES = (
     ("javascript", r"\bMath\.|=>|\b(const|var)\s|\.length\b|\bfunction\s+\w+\s*\([^()]*\)\s*\{"),
     ("r", r"\A(?=[^?]*\Z)(?s:.*?)\w *<- |\bfunction\s*\(|\bifelse\(|%%\s*\w"),
     ("matlab", r"@\s*\(|\.[*^]|\./|\bnumel\b|\bend\b"),
-    ("r", r"\blength\(|\[-\s*[nd]\]"),
+    ("r", r"\blength\(|\[-\s*[nd]\]|\bc\([^()]*[,:](?!.*\)\s*=)"),
     ("python", r"\*\*|\[\s*:|:\s*\]"),
 )
 _CODE_HEAD = r"\bdef\s|\blambda\s[^:]*:|(?<!the )\bfunction\b|(^|=)\s*@\s*\(|=>"
@@ -41,6 +41,16 @@ _NOT_READ = (
         "a spreadsheet, where LOG has base 10,",
         "Write LOG10(x), or LN(x) for the natural logarithm.",
     ),
+    (
+        r"\A\s*=(.*[(,*/])?\s*-\s*([\w.]+|\w*\([^()]*\))\s*\^|\A\s*=.*(%|\^[\w.]+\^|\b(INT|ATAN2)\()",
+        "a spreadsheet, where -x^2, a^b^c, %, INT and ATAN2 differ from maths,",
+        "Take the = away to have it read as maths.",
+    ),
+    (
+        r"\A\s*(\d+\.|\(\d+\))[ \t]+[A-Za-z]",
+        "an exercise's number",
+        "Remove it, or write * after it.",
+    ),
 )
 
 
@@ -49,7 +59,7 @@ def guess_language(text: str) -> Language:
     code = re.sub(r"(?m)#.*|^ *%.*", _spaces, text)
     name = next((name for name, clue in _CLUES if re.search(clue, code)), "plain")
     if not re.search(_CLUES[0][1], code) and name != "latex":
-        bare = re.sub(r"""(%|//).*|/\*(?s:.*?)\*/|".*"|'.*'""", _spaces, code)
+        bare = re.sub(r"""((?<!\d)%|//).*|/\*(?s:.*?)\*/|".*"|'.*'""", _spaces, code)
         for clue, recognised, advice in _NOT_READ:
             if found := re.search(clue, bare, re.MULTILINE):
                 raise refusal(f"This looks like {recognised}", found.start(), advice)

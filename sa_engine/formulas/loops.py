@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import NOTHING, free_names, unwrapped
 from sa_engine.formulas.scope import Scope
-from sa_engine.formulas.tree import Node, combine, element, length_of, number, shifted, span
+from sa_engine.formulas.tree import (
+    Node,
+    combine,
+    element,
+    length_of,
+    number,
+    shifted,
+    span,
+    vector_sources,
+)
 from sa_engine.formulas.vocabulary import COUNTERS
 
 IDENTITY = {"sum": 0, "prod": 1}
@@ -116,7 +125,9 @@ def enter_loop(names: Sequence[str], source: Node, scope: Scope) -> tuple[Scope,
                 shifted(counter, start.value - 1) if is_plain else shifted(moved, -1)
             )
             continue
-        inner.values[name] = element(scope.use_as_vector(column), counter)
+        if not vector_sources(scope.use_as_vector(column)):
+            raise refusal("A loop runs over a single number", column.position)
+        inner.values[name] = element(column, counter)
         if length_of(column) not in lengths:
             lengths.append(length_of(column))
     shortest = lengths[0] if len(lengths) == 1 else combine("call", *lengths, value="min")

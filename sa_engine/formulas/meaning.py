@@ -7,7 +7,7 @@ from sa_engine.formulas import vocabulary as known
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, splits_a_number
 from sa_engine.formulas.scope import Scope
-from sa_engine.formulas.tree import Node, call, choice, combine, length_of, number
+from sa_engine.formulas.tree import PYTHON_LIST, Node, call, choice, combine, length_of, number
 from sa_engine.formulas.words import unknown_name
 
 
@@ -89,6 +89,9 @@ def _condition(node: Node, scope: Scope) -> Node:
             if parts[2:] and node.children[0].kind == "sum" and parts[0].contains("point", "axis"):
                 advice = "Put a comma before a range, as in x^2, -5 <= x <= 5."
                 raise refusal("Cannot tell where the formula ends", parts[1].position, advice)
+            if parts[2:] and scope.language in (("matlab", True), ("javascript", True)):
+                advice = "The code would compare 1 or 0 with the last part. Join them with &&."
+                raise refusal("Comparisons are chained", node.position, advice)
             chain = combine("compare", parts[0], parts[1], value=node.value[0])
             for index, operator in enumerate(node.value[1:], start=1):
                 link = combine("compare", parts[index], parts[index + 1], value=operator)
@@ -133,7 +136,8 @@ def _group(node: Node, scope: Scope) -> Node:
         return items[0]
     if node.value == "(" and splits_a_number(node.children) and not scope.language.is_code:
         raise refusal("A comma splits the number", node.children[0].position, COMMA_ADVICE)
-    return Node("list", None, tuple(items), node.position)
+    is_pythons = scope.language == ("python", True)
+    return Node("list", PYTHON_LIST if is_pythons else None, tuple(items), node.position)
 
 
 def _power(node: Node, scope: Scope) -> Node:

@@ -22,7 +22,7 @@ _ADVICE = {
     '"': "Text is not part of a formula.",
     "=>": "Functions inside a formula are not read. Write a sum such as sum(x^2).",
     "in": "Write a range after a comma, with numbers as its limits: x^2, x in [0, 1].",
-    ";": "Matrices and columns are not read. Write a vector as [1, 2, 3].",
+    ";": "Separate arguments, and the items of a vector, with commas. Matrices are not read.",
     "s.t.": "Write the constraint as a wall: where(x > 0, x^2, inf).",
     "for": "Put the generator in brackets: sum(t**2 for t in x).",
 }
@@ -133,8 +133,11 @@ def parse(tokens: list[Token]) -> Node:
             state.feed_token(lark.Token(terminal, token.text, token.position))
         except lark.UnexpectedToken:
             advice = _ADVICE.get(token.text, "Check for a missing value or operator before it.")
-            if [near.kind for near in tokens[index - 1 : index + 2]] == ["NUMBER", ",", "NUMBER"]:
-                advice = COMMA_ADVICE
+            near = tokens[index - 1 : index + 2]
+            if [part.kind for part in near] == ["NUMBER", ",", "NUMBER"]:
+                before = token.position - near[0].position - len(near[0].text)
+                is_even = near[2].position - token.position - 1 == before  # 0,5 but not 0, 5
+                advice = COMMA_ADVICE if is_even else advice
             raise refusal(f"Unexpected {token.text[:30]}", token.position, advice) from None
     try:
         tree: Node = state.feed_eof()

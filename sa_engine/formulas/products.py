@@ -7,7 +7,7 @@ from sa_engine.formulas import functions, loops
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import free_names, unwrapped
 from sa_engine.formulas.scope import Scope
-from sa_engine.formulas.tree import Node, call, combine
+from sa_engine.formulas.tree import PYTHON_LIST, Node, call, combine, vector_sources
 
 
 class Factor(NamedTuple):
@@ -43,7 +43,16 @@ def resolve_sum(node: Node, scope: Scope) -> Node:
             signs, terms = signs[: index + 1], [*terms[:index], widened]
             break
     resolved = [scope.resolve(term) for term in terms]
-    return resolved[0] if len(resolved) == 1 else combine("add", *resolved, value=signs)
+    return resolved[0] if len(resolved) == 1 else _arithmetic("add", resolved, signs)
+
+
+def _arithmetic(kind: str, parts: list[Node], signs: str | None = None) -> Node:
+    lists = [part for part in parts if part.value == PYTHON_LIST]
+    others = (part for part in parts if part.value != PYTHON_LIST)
+    if lists and not any(vector_sources(part) or part.contains("point", "axis") for part in others):
+        advice = "For arithmetic on its items, write np.array([...])."
+        raise refusal("Python would join or repeat the list", lists[0].position, advice)
+    return combine(kind, *parts, value=signs)
 
 
 def _widen_sum_sign(term: Node, signs: str, later: list[Node], scope: Scope) -> Node | None:
@@ -67,6 +76,7 @@ def resolve_term(node: Node, scope: Scope) -> Node:
     for before, factor in pairwise(factors):
         _check_neighbours(before.node, factor)
     _check_label(factors, scope)
+    _check_denominators(factors, scope)
     product: list[Node] = []
     while factors:
         first = factors[0]
@@ -83,7 +93,7 @@ def resolve_term(node: Node, scope: Scope) -> Node:
 
 
 def _multiplied(factors: list[Node]) -> Node:
-    return factors[0] if len(factors) == 1 else combine("multiply", *factors)
+    return factors[0] if len(factors) == 1 else _arithmetic("multiply", factors)
 
 
 def _operate(operator: str, left: Node, right: Node, scope: Scope) -> Node:
@@ -123,6 +133,18 @@ def _check_label(factors: list[Factor], scope: Scope) -> None:
     if is_bracketed_number and not _is_constant(_term(before), scope):
         advice = "If it numbers the equation, remove it. For a product, write *."
         raise refusal("A number in brackets follows the formula", last.node.position, advice)
+
+
+def _check_denominators(factors: list[Factor], scope: Scope) -> None:
+    """1/2 x is x/2, but books write x^2/2 sigma^2 for a division by 2 sigma^2."""
+    for top, bottom, after in zip(factors, factors[1:], factors[2:], strict=False):
+        is_beside = bottom.operator == "/" and not after.operator
+        is_named = (
+            is_beside and _base(after.node).kind == "name" and not _is_exponential(after.node)
+        )
+        if is_named and _is_constant(after.node, scope) and not _is_constant(top.node, scope):
+            advice = "Put brackets around it, or write * before what is not part of it."
+            raise refusal("Cannot tell where the denominator ends", after.node.position, advice)
 
 
 def _check_end_of_power(power: Node, following: Factor) -> None:

@@ -22,7 +22,7 @@ from sa_engine.formulas.scanner import scan
 from sa_engine.formulas.scope import Context, CountsFromZero, Scope
 from sa_engine.formulas.spelling import spell
 from sa_engine.formulas.statements import Statement, read_statements
-from sa_engine.formulas.tree import Node
+from sa_engine.formulas.tree import Node, vector_sources
 from sa_engine.formulas.typesetting import typeset
 from sa_engine.formulas.words import Names, counters_introduced, read_word
 
@@ -179,6 +179,10 @@ def _read(source: _Source, context: Context, dim: int | None, given: tuple[str, 
     if is_vector and axes and not given:
         advice = "Use x, y, z or x1, x2, ..., not both. If superscripts were lost, write x^2."
         raise refusal("x is used as a vector, beside another variable", axes[0].position, advice)
+    for node in context.needs_numbers:
+        if vector_sources(node) - (set() if is_vector else {"point"}):
+            advice = "Write max(x) for its largest element, or maximum(x, 0) to compare each one."
+            raise refusal("A vector shares min or max with another value", node.position, advice)
     if frame.variables and not is_vector and {*frame.variables} != {*context.axis_names}:
         advice = "Name the same variables in both places."
         raise refusal(f"The head disagrees with what is under {frame.goal}", 0, advice)
@@ -187,6 +191,10 @@ def _read(source: _Source, context: Context, dim: int | None, given: tuple[str, 
         advice = "In a vector form n is the dimension: set that instead, or use another letter."
         raise refusal("n is given a value", context.fixes_n_at, advice)
     least = max([context.least_dim, *(node.value + 1 for node in axes)])
+    if any_dim and not is_vector and max(least, len(given)) == 1:
+        advice = "They are the dimension of a vector form. Give it a value with ... where n = 3."
+        position = next(node.position for node in tree.walk() if node.kind == "dimension")
+        raise refusal("n or d has no value", position, advice)
     if any_dim and dim is None:
         expression, dim = _expand_smallest(tree, max(least, DEFAULT_DIM), is_vector)
     else:

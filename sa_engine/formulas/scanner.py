@@ -22,7 +22,7 @@ _QUOTED = r"""["'](?P<keep_number>[-+]?(?i:inf|nan))["']
 _COMMENTS = {
     "matlab": rf"(?ms:^\s*%\{{.*?%\}})|{_QUOTED}|[%\#].*|\.\.\..*\n",
     "javascript": rf"{_QUOTED}|`[^`\n]+\$[^`\n]+`|//.*|/\*(?s:.*?)\*/",
-    "r": rf"{_QUOTED}|\#.*",
+    "r": rf"{_QUOTED}|\#.*|\b(?P<keep_whole>\d+)L\b",
     "python": rf"""r?(?P<quotes>"{{3}}|'{{3}})(?s:.*?)(?P=quotes)|{_QUOTED}|\#.*
     |(?m:^[ \t]*(import|from(?!.*\bas\b)|@\w+)\b.*)|(?ms:^if[ ]__name__.*)""",
 }
@@ -40,6 +40,7 @@ _DECORATION = re.compile(
     |{_FONT}\s*\{{(?P<keep_text>[^{{}}]*)\}}
     |\\(?:label|tag)\s*\{{[^{{}}]*\}}|\\(?:begin|end)\s*\{{(?![dr]?cases)[a-z]+\*?\}}
     |\\(?:left|right)\s*\.|(?P<keep_row>\\\\)(?:\[\d+[a-z]{{2}}\])?|\\[,;:!\ ()\[\]]
+    |\{{(?P<keep_comma>,)\}}|\bthe\s+(?:function|interval|domain|range|square|box)\b
     |(?<=\w)_(?:List|Real|\?Num\w+)?(?=\s*[,\]])""",
     re.VERBOSE,
 )
@@ -57,7 +58,7 @@ _TOKEN = rf"""(?P<newline>\n|\\\\)|(?P<space>\s)|(?P<gap>\\(?:q?quad|hfill|eqno)
     |(?P<superscript>[{_SUPERSCRIPTS}]+)|(?P<subscript>[{_SUBSCRIPTS}]+)
     |(?P<cases>\\(?:begin|end)\s*\{{[dr]?cases\*?\}})
     |(?P<bar>\\(?:left|right)\s*(?:\||\\\||\\[lr]?[vV]ert))
-    |(?P<symbol>\\[A-Za-z]+|\\.|\.\.\.?|\.?\*\*|\.[*/^]|[=!]==?|[<>~:+*/-]=|=>|->|&&|%%|//|\+\+(?=\s*\))|.)"""
+    |(?P<symbol>\\[A-Za-z]+|\\.|\.\.\.?|\*\*=|\.?\*\*|\.[*/^]|[=!]==?|<>|[<>~:+*/-]=|=>|->|&&|%%|//|\+\+(?=\s*\))|.)"""
 _TOKENS = {
     kind: re.compile(_TOKEN.replace("WORDS", words), re.VERBOSE) for kind, words in _WORDS.items()
 }
@@ -79,7 +80,7 @@ _SYMBOL_SPELLINGS = {
     ("COMPARE", "<="): r"<= ≤ ⩽ \le \leq \leqslant",
     ("COMPARE", ">="): r">= ≥ ⩾ \ge \geq \geqslant",
     ("COMPARE", "=="): "== ===",
-    ("COMPARE", "!="): r"!= !== ~= ≠ \ne \neq",
+    ("COMPARE", "!="): r"!= !== ~= <> ≠ \ne \neq",
     ("=", "="): r"= := ≔ \coloneqq \equiv \triangleq ∝ \propto",
     ("=>", "=>"): r"=> -> ↦ \mapsto",
     ("WORD", "and"): r"&& ∧ \land \wedge",
@@ -112,7 +113,7 @@ _SYMBOL_SPELLINGS = {
     ("...", "..."): r"... … ⋯ \dots \ldots \cdots \dotsc",
     ("COLON", ":"): ":",
     ("COLON", ".."): "..",
-    **{("UPDATE", mark): mark for mark in ("+=", "-=", "*=", "/=", "++")},
+    **{("UPDATE", mark): mark for mark in ("+=", "-=", "*=", "/=", "**=", "++")},
     **{(mark, mark): mark for mark in "_,;.?!&'\""},
 }
 _SYMBOLS = {
@@ -121,7 +122,7 @@ _SYMBOLS = {
     for spelling in spellings.split()
 } | {letter: ("WORD", name) for letter, name in GREEK.items()}
 _LAYOUT = re.compile(
-    rf"\\(left|right|[bB]igg?[lrm]?|(display|text)style|(no)?limits|nonumber|rm)|{_FONT}|~"
+    rf"\\(left|right|[bB]igg?[lrm]?|(display|text)style|(no)?limits|nonumber|rm)|{_FONT}|\\[,;!]|~"
 )
 
 
@@ -130,6 +131,9 @@ def scan(text: str, language: Language) -> list[Token]:
     text = "".join(map(_plain_character, text)) if not text.isascii() else text
     text = re.sub(_COMMENTS.get(language.name, r"\#.*"), _blank, text, flags=re.VERBOSE)
     text = re.sub(_PASTING if language.is_code else _DECORATION, _blank, text)
+    if language.name not in ("plain", "latex") and (mark := re.search(r"~(?!=)|\\(?![,; ])", text)):
+        advice = "Write the opposite comparison." if mark[0] == "~" else ""
+        raise refusal(f"{mark[0]} is not read in code", mark.start(), advice)
     words = "r" if language.name == "r" else "code" if language.is_code else "maths"
     tokens = _tokens(text, 0, words)
     return tokens if language.is_code else _with_numbered_names(tokens)

@@ -34,6 +34,7 @@ class Context:
     coordinate_names: dict[int, str] = field(default_factory=dict)  # from mu = p[0]
     least_dim: int = 1
     fixes_n_at: int | None = None  # where the text sets n to a number
+    needs_numbers: list[Node] = field(default_factory=list)  # arguments that must not be vectors
     work: int = 0
 
     def spend(self, amount: int, position: int) -> None:

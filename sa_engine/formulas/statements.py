@@ -19,6 +19,8 @@ from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.scanner import Token, made_up
 
 _JOINS_LINES = ("SIGN", "TIMES", "^", "=", "=>", "?", "COMPARE", "UPDATE")
+_UPDATES = {f"{mark}=": ("SIGN" if mark in "+-" else "TIMES", mark) for mark in "+-*/"}
+_UPDATES["**="] = ("^", "^")
 _INTRODUCES_DEFINITIONS = ("where", "with")
 # Statements that leave the value alone, and those that leave it undefined.
 _ASIDE = re.compile(r"""(f?printf?|disp|cat|stopifnot|console \. log) \(|assert (?!=)|pass |["']""")
@@ -50,6 +52,8 @@ class _Reader:
         self.rest = tokens
         self.text = text
         self.language = language
+        has_block = language.is_code and bool(re.search(r"\b(def|function)\b", text))
+        self.lines_end_statements = has_block and language.name in ("python", "r", "matlab")
         self.inside_if = False
         self.output = ""  # what a bare return gives in MATLAB
 
@@ -106,32 +110,39 @@ class _Reader:
 
     def line(self, *stops: str) -> list[Token]:
         """Take the rest of a statement, which runs on over a line break beside an operator."""
-        index, has_equals = 0, False
+        index = 0
         while index < len(self.rest):
             token = self.rest[index]
             if token.kind == ";" or token.text in stops or self.at_definitions(index):
                 break
-            if token.text in (",", "and") and (has_equals or token.text == ","):
-                is_unpacking = not has_equals and self.language.name in ("python", "matlab")
-                following = self.rest[index + 1 : index + 2]
-                ends = following and (
-                    following[0].kind == "newline" or self.at_definitions(index + 1)
-                )
-                if ends or (self.starts_assignment(index + 1) and not is_unpacking and has_equals):
-                    if token.text == "and":
-                        self.rest = self.rest[:index] + self.rest[index + 1 :]
-                    break
+            if token.text in (",", "and") and self.ends_at(index):
+                if token.text == "and":
+                    self.rest = self.rest[:index] + self.rest[index + 1 :]
+                break
             if token.kind == "newline" and not self.continues_over(index):
                 break
-            has_equals |= token.kind in ("=", "SIGN", "TIMES", "^")
             index = closing(self.rest, index) + 1 if token.kind in OPENERS else index + 1
         return [token for token in self.take(index) if token.kind != "newline"]
+
+    def ends_at(self, index: int) -> bool:
+        """Whether a comma, or the word and, separates statements. In a, b = 1, 2 it does not."""
+        following = self.rest[index + 1 : index + 2]
+        if following and (following[0].kind == "newline" or self.at_definitions(index + 1)):
+            return self.rest[index].kind == ","
+        return self.starts_assignment(index + 1) and not assigned_names(self.rest[:index])
 
     def continues_over(self, index: int) -> bool:
         following = next((t for t in self.rest[index:] if t.kind != "newline"), None)
         if following is None or index == 0:
             return following is not None
-        if self.rest[index - 1].kind in _JOINS_LINES or following.kind in _JOINS_LINES:
+        if self.rest[index - 1].kind in _JOINS_LINES:
+            return True
+        if following.kind in _JOINS_LINES and self.lines_end_statements:
+            if self.language.name == "r":  # its last line is its value, and may be -sum(x)
+                return False
+            advice = "The code would not join it to the line above. Put brackets around both."
+            raise refusal("A line starts with an operator", following.position, advice)
+        if following.kind in _JOINS_LINES:
             return True
         if self.language.name == "latex":
             return not self.starts_assignment(self.rest.index(following, index))
@@ -187,7 +198,7 @@ class _Reader:
         tokens = self.line(*stops)
         if not tokens:
             raise refusal("Something is missing", position)
-        split = find_outside_brackets(tokens, "=", "+=", "-=", "*=", "/=")
+        split = find_outside_brackets(tokens, "=", *_UPDATES)
         if split is None:
             return Statement("result", position, tokens)
         left, sign, value = tokens[:split], tokens[split], tokens[split + 1 :]
@@ -202,7 +213,7 @@ class _Reader:
             advice = "Give a function to minimise. To solve a = b, minimise (a - b)^2."
             raise refusal("This is an equation, not a function: there is =", sign.position, advice)
         if sign.kind == "UPDATE":
-            operator = ("SIGN" if sign.text[0] in "+-" else "TIMES", sign.text[0])
+            operator = _UPDATES[sign.text]
             value = made_up(sign.position, left, operator, ("OPEN", "("), value, (")", ")"))
         elif len(names) > 1:
             value = made_up(sign.position, ("OPEN", "("), value, (")", ")"))

@@ -18,7 +18,7 @@ below, which no longer depend on a language; expansion and typesetting both read
     where                             condition, value if true, value if false
     call       a function's name      arguments
     reduce     "sum", "norm", ...     a vector
-    list                              items
+    list       PYTHON_LIST or None    items
     range                             first, last (included), step
     element                           a vector, an index from 1 or a vector of them
     loop       (operation, letter)    range, body; the operation is "sum", "prod" or "list"
@@ -34,6 +34,7 @@ from typing import Any
 
 from sa_engine.formulas.limits import MAX_DEPTH, MAX_TREE_SIZE, TOO_DEEP, refusal
 
+PYTHON_LIST = "python"
 _COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 
 

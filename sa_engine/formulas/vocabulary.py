@@ -16,7 +16,7 @@ REDUCTIONS = {"sum", "prod", "mean", "norm", "length", "cumsum", "min", "max"}
 
 # Functions that `functions` rewrites in terms of those above. `library` has many more.
 _REWRITTEN = "log hypot root factorial choose where cases piecewise diff range seq zip enumerate"
-_REWRITTEN += " c table isempty"
+_REWRITTEN += " array c table isempty minimum maximum amin amax"
 
 _SPELLINGS = {
     "abs": "fabs absolute",
@@ -29,8 +29,8 @@ _SPELLINGS = {
     "pow": "power",
     "root": "nthroot surd",
     "atan2": "arctan2",
-    "min": "minimum fmin pmin amin",
-    "max": "maximum fmax pmax amax",
+    "minimum": "fmin pmin",
+    "maximum": "fmax pmax",
     "sum": "total fsum",
     "prod": "product",
     "mean": "average avg",
@@ -89,9 +89,12 @@ _ADVICE = {
     "while break continue repeat": "Only for loops that run to their end are read.",
     "reduce map filter sapply lapply apply arrayfun": "Write a for loop, or a sum: sum(x^2).",
     "zeros ones rep numeric matrix eye": "Arrays are not filled in. Add the terms to a total.",
-    "minimize fminsearch optim plt plot input class try global": "Paste only the function.",
+    "minimize fminsearch optim vectorize plt plot class global": "Paste only the function.",
+    "try": "Leave out try and except: a step to where f is undefined is rejected.",
     "none null is exist": "Give the argument its value in the head, as in f(x, a=2).",
     "from": "Use each function's own name. Write a range as 0 <= x <= 1.",
-    "underset": "Write \\min_{x} in front of the formula.",
+    "var std sd stdev": "It has two definitions. Write it out, as in mean((x - mean(x))^2).",
+    "top intercal transpose": "Transposes are not read. For x'x, write sum(x^2).",
+    "and or": "Write it between the conditions, as in x > 0 and y > 0.",
 }
 ADVICE = {name: advice for names, advice in _ADVICE.items() for name in names.split()}

@@ -86,6 +86,8 @@ def read_word(token: Token, following: str, names: Names) -> list[Token]:
     """The terminals for one word. What the text defines comes before what is built in."""
     word, position = token.text, token.position
     lower = re.sub(f"^{known.MODULES}", "", word).lower()
+    if lower in known.EXTREMES and word.startswith("n"):  # np.max, whose second argument is an axis
+        lower = f"a{lower}"
     is_called = following in ("(", "[")
     # R keeps functions apart from values, and so does typed maths in sum = sum(x^2).
     if names.language.name == "r":
@@ -105,11 +107,14 @@ def read_word(token: Token, following: str, names: Names) -> list[Token]:
         return [Token("FUNCTION", "where", position)]
     may_be_bare = lower in known.WRITTEN_BARE or word == "Gamma" or lower in known.REDUCTIONS
     is_type = lower[1:] and known.FUNCTIONS.get(lower) == "array"  # dtype=float
+    is_called = is_called and (lower != "c" or (word, names.language.name) == ("c", "r"))
     if lower in known.FUNCTIONS and (is_called or may_be_bare or is_type):
         return [Token("FUNCTION", known.FUNCTIONS[lower], position)]
     if lower in _BUILT_IN_VALUES:  # np.pi is not a pi that the code has defined
         is_distinct = lower in names.values and (names.language.is_code or "." in word)
         return [Token("NAME", word if is_distinct else lower, position)]
+    if names.language.name == "r":
+        lower = {"T": "true", "F": "false"}.get(word, lower)
     if lower in known.TRUTHS:
         return [Token("NUMBER", known.TRUTHS[lower], position)]
     may_split = len(word) <= _LONGEST_RUN and not names.language.is_code

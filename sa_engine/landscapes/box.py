@@ -36,9 +36,11 @@ def checked_bounds(bounds: Any, dim: int) -> Bounds:
         raise InputError(f"bounds has {len(pairs)} pairs, but the function has {dim} variable(s).")
     for low, high in pairs:
         if not (abs(low) <= _LARGEST_BOUND and abs(high) <= _LARGEST_BOUND):
-            raise InputError(f"bounds must be finite and within ±1e150, not ({low:g}, {high:g}).")
+            raise InputError(
+                f"From and To must be within ±1e150, but the bounds are {low:g} and {high:g}."
+            )
         if low >= high:
-            raise InputError(f"bounds need low < high, but low is {low:g} and high is {high:g}.")
+            raise InputError(f"From must be below To, but the bounds are {low:g} and {high:g}.")
     return tuple((low, high) for low, high in np.broadcast_to(pairs, (dim, 2)).tolist())
 
 

@@ -72,7 +72,7 @@ def landscape(name: str, dim: int | None = None, bounds: Any = None) -> Landscap
     dim = entry.dims[0] if entry.fixed and dim is None else dim
     if dim is not None and require_count("dim", dim) not in entry.dims:
         allowed = entry.dims[0] if entry.fixed else f"{entry.dims[0]} to {entry.dims[-1]}"
-        raise InputError(f"dim must be {allowed} for {entry.title}, not {dim}.")
+        raise InputError(f"{entry.title} has {allowed} dimensions, not {dim}.")
     usual = formula(entry.formula, entry.box, dim or (None if bounds is None else axes_in(bounds)))
     minima = entry.minima_in(usual.dim)
     if bounds is None:

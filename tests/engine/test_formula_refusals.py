@@ -1,5 +1,6 @@
 """What cannot be read one way only is refused, with a place and a remedy."""
 
+import math
 import time
 
 import pytest
@@ -48,6 +49,26 @@ import sa_engine as sa
         ("def f(x):\n  s = 0\n  for t in x:\n    s = 2*s + t\n  return s", "loop"),
         ("sum(x^2) where n = 3", "dimension"),
         ("x101", "100"),
+        ("1 + c(x - 1)^2", "Unknown name c"),
+        ("n x^2", "where n = 3"),
+        ("exp(-x^2/2s^2) where s = 3", "denominator"),
+        ("2. x^2", "exercise's number"),
+        ("sin(2x) (1.2)", "numbers the equation"),
+        ("x^2 -5 <= x <= 5", "comma before a range"),
+        ("x^2   x > 0", "where(x > 0, x^2, nan)"),
+        ("min x^2 subject to x + y = 1", "penalty"),
+        ("=EXP(-x^2)", "spreadsheet"),
+        ("=LOG(x)", "LOG10"),
+        ("=(B2 - 1)^2", "spreadsheet cell"),
+        ("double f(double x) { return x; }", "C or Java"),
+        ("f(v) = sum(abs.(v))", "Julia"),
+        ("def f(x):\n  return x**2, 2*x", "one value"),
+        ("def f(x):\n  return x**2\n  + 3*x", "starts with an operator"),
+        ("def f(x):\n  return x*len([1, 2]*2)", "np.array"),
+        ("def f(x):\n  return np.max(x, 0)", "axis"),
+        ("function(x) sum(max(x, 0))", "maximum(x, 0)"),
+        ("@(x) ~(x > 1)", "opposite comparison"),
+        ("@(x) 0 < x < 1", "&&"),
     ],
 )
 def test_refusal_says_where_and_what_to_write(text, hint):
@@ -55,6 +76,14 @@ def test_refusal_says_where_and_what_to_write(text, hint):
         sa.formula(text)
     assert hint in str(refusal.value)
     assert 0 <= refusal.value.position <= len(text)
+
+
+@pytest.mark.parametrize("goal", ["min", "max"])
+def test_a_constraint_is_answered_with_a_wall_that_reads(goal):
+    with pytest.raises(sa.InputError, match="wall") as refusal:
+        sa.formula(f"{goal} x + 2y subject to x + y <= 4, x, y >= 0")
+    f = sa.formula(str(refusal.value).rpartition(": ")[2])
+    assert (f.sign * f([1, 2]), f([3, 2]), f([-1, 2])) == (5, math.inf, math.inf)
 
 
 def test_position_is_in_the_text_as_typed():

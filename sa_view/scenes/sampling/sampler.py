@@ -59,7 +59,10 @@ def density_of(settings: Settings) -> tuple[sa.Landscape, sa.Landscape]:
 def _density(
     text: str, low: tuple[float, ...], high: tuple[float, ...]
 ) -> tuple[sa.Landscape, sa.Landscape]:
-    p = sa.formula(text, box_of(low, high, reading_of(text).dim))
+    reading = reading_of(text)
+    # In sum((data - mu)^2), a mu as long as the data would be too many dimensions to draw.
+    dim = 1 if reading.any_dim and reading.dim > 2 else reading.dim
+    p = sa.formula(text, box_of(low, high, dim))
     return p, minus_log(p)
 
 
