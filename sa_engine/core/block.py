@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from sa_engine.core.compiled import aligned_zeros
+from sa_engine.core.walker import Walker
 
 BLOCK_METHODS = (
     "enter",
@@ -21,7 +22,8 @@ BLOCK_METHODS = (
 class Block(Protocol):
     """A `Walker` for many chains. Each column draws the numbers that its walker would draw.
 
-    Chains fill the columns from the left, and `count` says how many there are.
+    Chains fill the columns from the left, and `count` says how many there are. Compiled code calls
+    the methods in BLOCK_METHODS.
     """
 
     @property
@@ -45,6 +47,9 @@ class Block(Protocol):
     def write_column(self, column: int, rows: np.ndarray, row: int) -> None: ...
 
     def write_best_column(self, column: int, rows: np.ndarray, row: int) -> None: ...
+
+    def hand_over(self, column: int, walker: Walker) -> None:
+        """Put a walker of the same setup where this column's chain is, to go on alone."""
 
 
 class Chains(NamedTuple):

@@ -105,7 +105,7 @@ def normal_from_each(streams: np.ndarray, numbers: np.ndarray, count: int) -> No
 def _point_in_layer(stream: np.ndarray) -> tuple[float, int, bool]:
     """A random x, its layer, and whether the layer is wholly under the curve there."""
     bits = np.int64(random_bits(stream))
-    layer = bits & 255
+    layer = int(bits & 255)
     x = (bits >> 11) * 2.0**-52 * _EDGES[layer]
     return x, layer, abs(x) < _EDGES[layer + 1]
 

@@ -8,7 +8,7 @@ import numpy as np
 from sa_engine.core.block import BLOCK_METHODS
 from sa_engine.core.compiled import aligned_zeros, inline, inline_methods
 from sa_engine.core.randomness import FOR_STEPS, below, normal_from_each, seed_stream, uniform
-from sa_engine.core.walker import ANYWHERE, OUTSIDE, UNDEFINED
+from sa_engine.core.walker import ANYWHERE, OUTSIDE, UNDEFINED, Walker
 from sa_engine.formulas.columns import column_count, evaluate_columns, new_columns
 from sa_engine.formulas.evaluator import Program
 from sa_engine.formulas.program import LOOP_COST, column_cost
@@ -25,9 +25,10 @@ from sa_engine.landscapes.proposals import (
     shaped_jump,
     shifted,
 )
+from sa_engine.landscapes.walker import PointWalker
 
 # The proposals that a block can make, with the cost of a jump. Others move one chain at a time.
-_JUMP_COSTS = {Uniform: 0.01, FixedStep: 0.02, Gaussian: 0.06, Cauchy: 0.3}
+_JUMP_COSTS = {Uniform: 0.01, FixedStep: 0.02, Gaussian: 0.04, Cauchy: 0.25}
 
 
 @inline_methods(*BLOCK_METHODS, "pick_neighbours", "draw_jumps")
@@ -117,6 +118,14 @@ class PointBlock(NamedTuple):
     def write_best_column(self, column: int, rows: np.ndarray, row: int) -> None:
         for axis in range(len(self.x)):
             rows[row, axis] = self.best_x[axis, column]
+
+    def hand_over(self, column: int, walker: Walker) -> None:
+        assert isinstance(walker, PointWalker)
+        registers = new_columns(self.program, 1)  # a walker keeps the formula's working at x
+        registers[: len(self.x), 0] = self.x[:, column]
+        evaluate_columns(self.program, registers, len(self.x), np.empty(1))
+        walker.registers[:] = np.tile(registers[:, 0], 2)
+        walker.best_x[:], walker.stream[:] = self.best_x[:, column], self.streams[column]
 
 
 @inline

@@ -82,7 +82,9 @@ class Reheating(Rival):
         return Cycles(progress, walker.new_slots(1), problem.freedom(), int(self.total_steps))
 
 
-@inline_methods(*STEERING_METHODS, "enter", "go_to_best", "scout", "reheat", "descend", "has_stalled")
+@inline_methods(
+    *STEERING_METHODS, "enter", "go_to_best", "scout", "reheat", "descend", "has_stalled"
+)
 class Cycles(NamedTuple):
     progress: np.ndarray
     slots: np.ndarray  # one, for the best state

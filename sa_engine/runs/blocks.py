@@ -6,6 +6,9 @@ their epochs, and each leaves the block when one of its rules stops it.
 """
 
 import math
+from bisect import bisect_right
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +25,7 @@ from sa_engine.runs.recorder import Recorder
 Ends = tuple[np.ndarray, np.ndarray, np.ndarray]  # by run: its State, last point and best point
 
 FULL_SPEED = 32  # a block runs best with a multiple of this many chains
+_HAND_OVER_COST = 2000  # in steps, for a chain to leave its block and go on alone
 
 
 def block_speedup(setup: Setup, runs: int) -> float:
@@ -48,6 +52,20 @@ def split_runs(setup: Setup, runs: int, wanted: float, at_most: float) -> list[r
     return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
 
 
+class Thinning(NamedTuple):
+    """A block that has had under `fewest` chains for this many rounds lets them go on alone."""
+
+    fewest: int
+    rounds: int
+
+
+def thinning_of(setup: Setup, width: int) -> Thinning:
+    """A few chains are quicker alone, but they may be about to stop, so the block waits a while."""
+    speedup = partial(setup.problem.block_speedup, setup.proposal)
+    fewest = 1 + bisect_right(range(1, width + 1), 1.0, key=speedup)
+    return Thinning(fewest, math.ceil(_HAND_OVER_COST / setup.step_cost))
+
+
 @kernel
 def run_block(
     block: Block,
@@ -58,8 +76,9 @@ def run_block(
     first_run: int,
     last_run: int,
     ends: Ends,
-) -> None:
-    """Take runs from their starts, which `ends` holds, to their ends.
+    thinning: Thinning,
+) -> int:
+    """Take runs on from their starts, which `ends` holds, and say how many are left to go alone.
 
     It keeps the counts and records the fields that `Runs` reports, and no others.
     """
@@ -71,9 +90,11 @@ def run_block(
             _read_state(chains, count, run, states[run], plan)
             count += 1
     step = epoch = mark = 0
-    while count:
+    rounds_left = thinning.rounds
+    while count and rounds_left:
         metropolis_round(block, chains, plan.temperatures[epoch], unsigned(count))
         step += 1
+        rounds_left -= count < thinning.fewest
         at_target = False
         for column in range(unsigned(count)):
             chains.accepted[column] += chains.moves[column]
@@ -82,9 +103,10 @@ def run_block(
         if step == recorder.marks[mark]:
             _record(block, chains, recorder, mark, count)
             mark += 1
-        if step == plan.ends[epoch] or at_target or plan.halt[0]:
+        if step == plan.ends[epoch] or at_target or plan.halt[0] or not rounds_left:
             count = _apply_rules(block, chains, plan, step, count, ends)
             epoch += step == plan.ends[epoch]
+    return count
 
 
 @inline

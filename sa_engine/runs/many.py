@@ -25,7 +25,7 @@ from sa_engine.core.state import (
 )
 from sa_engine.custom.problems import ProblemLike
 from sa_engine.methods.timetable import Timetable
-from sa_engine.runs.blocks import block_speedup, run_block, split_runs
+from sa_engine.runs.blocks import block_speedup, run_block, split_runs, thinning_of
 from sa_engine.runs.chain import NEVER, NO_STEPS, Chain, Setup
 from sa_engine.runs.loop import run_batch
 from sa_engine.runs.recorder import new_recorder
@@ -108,6 +108,7 @@ class Batch:
         )
         self.states = np.zeros(runs, STATE_FIELDS)
         self.x, self.best_x = walker.new_rows(runs), walker.new_rows(runs)
+        self._ends = (self.states, self.x, self.best_x)
 
     def tasks(self, workers: int = CORES) -> list[range]:
         """The runs, in ranges for that many threads to share."""
@@ -116,34 +117,45 @@ class Batch:
         return split_runs(self.setup, runs, wanted, at_most=math.ceil(runs / workers))
 
     def work(self, runs: range) -> int:
-        if not self.setup.problem.runs_python:
-            self._work_compiled(runs)
-            undefined = ~np.isfinite(self.states["energy"][runs.start : runs.stop])
-            for run in (runs.start + np.flatnonzero(undefined)).tolist():
-                self._work_singly(run)  # which looks harder for a start
+        if self.setup.problem.runs_python:
+            left = list(runs)
         else:
-            for run in runs:
-                self._work_singly(run)
+            if block_speedup(self.setup, len(runs)) > 1:
+                self._work_in_blocks(runs)
+            else:
+                self._work_in_turn(runs, until=NEVER)
+            undefined = ~np.isfinite(self.states["energy"][runs.start : runs.stop])
+            left = (runs.start + np.flatnonzero(undefined)).tolist()  # Chain seeks a start harder
+        for run in left:
+            self._finish(run, self._new_chain(run))
         return len(runs)
 
-    def _work_compiled(self, runs: range) -> None:
-        setup, ends = self.setup, (self.states, self.x, self.best_x)
-        in_blocks = block_speedup(setup, len(runs)) > 1
-        walker, steering = setup.new_walker()
+    def _work_in_turn(self, runs: range, until: int) -> None:
+        walker, steering = self.setup.new_walker()
         arguments = (walker, self.recorder, steering, self.plan, new_state(compiled=True))
-        # For blocks, the walker only finds each run's start.
-        run_batch(*arguments, self.seeds, runs.start, runs.stop, 0 if in_blocks else NEVER, ends)
-        if in_blocks:
-            block = setup.problem.block(setup.proposal, len(runs))
-            chains = new_chains(block.width)
-            for first in runs[:: block.width]:
-                last = min(first + block.width, runs.stop)
-                run_block(block, chains, self.recorder, self.plan, self.seeds, first, last, ends)
+        run_batch(*arguments, self.seeds, runs.start, runs.stop, until, self._ends)
 
-    def _work_singly(self, run: int) -> None:
-        chain = Chain(self.setup, int(self.seeds[run]), self.halt)
-        chain.recorder = self.recorder
-        chain.state.row = run * (len(self.recorder.marks) - 1)
+    def _work_in_blocks(self, runs: range) -> None:
+        self._work_in_turn(runs, until=0)  # to find their starts
+        block = self.setup.problem.block(self.setup.proposal, len(runs))
+        chains, thinning = new_chains(block.width), thinning_of(self.setup, block.width)
+        arguments = (block, chains, self.recorder, self.plan, self.seeds)
+        for first in runs[:: block.width]:
+            last = min(first + block.width, runs.stop)
+            left = run_block(*arguments, first, last, self._ends, thinning)
+            for column, run in enumerate(chains.run[:left]):
+                chain = self._new_chain(run)
+                chain.state, chain.plan = new_state(True, self.states[run].item()), self.plan
+                block.hand_over(column, chain.walker)
+                self._finish(run, chain)
+
+    def _new_chain(self, run: int) -> Chain:
+        return Chain(self.setup, int(self.seeds[run]), self.halt)
+
+    def _finish(self, run: int, chain: Chain) -> None:
+        chain.recorder, steps = self.recorder, self.recorder.marks[:-1]
+        chain.state.mark = int(np.searchsorted(steps, chain.state.step, side="right"))
+        chain.state.row = run * len(steps) + chain.state.mark
         try:
             if not self.halt[0]:
                 chain.advance()

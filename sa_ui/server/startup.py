@@ -59,7 +59,7 @@ def _warm_up() -> None:
     for kind in KINDS.values():
         problem = kind.build(Settings({"problem": kind.id}))
         sa.run(problem, sa.Greedy(1))
-        sa.run_many(problem, sa.Greedy(1), runs=1, workers=1)
+        sa.run_many(problem, sa.Greedy(1), runs=32, workers=1)  # enough to move in a block
 
 
 def _expire_rooms() -> None:

@@ -8,6 +8,7 @@ import pytest
 
 import sa_engine as sa
 from sa_engine.core.halt import new_halt
+from sa_engine.landscapes.block import PointBlock
 from sa_engine.landscapes.proposals import FixedStep, Lopsided
 from sa_engine.metropolis import accepts, alpha_of, clearly_low, clearly_too_high
 from sa_engine.runs.blocks import block_speedup
@@ -113,6 +114,20 @@ class TestInBlocks:
 @pytest.mark.parametrize("hastings", [False, True])
 def test_a_proposal_that_blocks_cannot_make_runs_alone(hastings):
     assert_rows_are_single_runs(RASTRIGIN, COOLING, Lopsided(0.5, hastings=hastings))
+
+
+@pytest.mark.parametrize("one_at_a_time", [False, True])
+@pytest.mark.parametrize(
+    "method", [replace(COOLING, target=3), sa.Schedule(9, 0.999, 1, 1, 4200, target=0.1)]
+)
+def test_the_last_few_of_a_block_go_on_alone(method, one_at_a_time, monkeypatch):
+    monkeypatch.setattr(sa.Landscape, "block_speedup", lambda f, proposal, runs: runs / 30)
+    monkeypatch.setattr("sa_engine.runs.blocks._HAND_OVER_COST", 14)
+    handed, hand_over = [], PointBlock.hand_over
+    monkeypatch.setattr(PointBlock, "hand_over", lambda *given: handed.append(hand_over(*given)))
+    proposal = sa.Gaussian(0.6, one_at_a_time=one_at_a_time, scaling="adaptive", adapt_until=200)
+    assert_rows_are_single_runs(RASTRIGIN, method, proposal, runs=64)
+    assert handed
 
 
 def test_blocks_are_chosen_only_where_they_are_quicker():
