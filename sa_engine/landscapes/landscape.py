@@ -43,9 +43,8 @@ class Landscape(BoxProblem):
         return compile_program(energy, self.dim)
 
     @property
-    def sign(self) -> int:
-        """The formula's value is this times the energy."""
-        return -1 if self.maximise else 1
+    def axis_names(self) -> tuple[str, ...]:
+        return self.reading.axis_names
 
     @cached_property
     def minimum(self) -> float | None:

@@ -88,6 +88,10 @@ class Kind(ABC, Generic[P]):
         """Any more lines that the expression needs above it."""
         return ""
 
+    def settings_of(self, problem: P) -> dict[str, Any]:
+        """For a problem made in Python: the settings, if any, that its words and picture need."""
+        return {}
+
     def variant(self, settings: Values) -> Hashable:
         """Which problem of this kind it is, from shared settings. Each keeps its own entries."""
         return None

@@ -104,7 +104,8 @@ export class Player {
     }
     // Text grows with the window, and more so for the back of a room.
     const roominess = Math.min(innerWidth / 1366, innerHeight / 768);
-    const scale = large ? clamp(1.3 * roominess, 1.1, 1.7) : clamp(0.85 * roominess, 1, 1.3);
+    const fitting = large ? clamp(1.3 * roominess, 1.1, 1.7) : clamp(0.85 * roominess, 1, 1.3);
+    const scale = this.display.scale ?? fitting;
     const look = {
       palette,
       scale,

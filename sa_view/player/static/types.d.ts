@@ -77,6 +77,8 @@ interface Scene {
 interface Display {
   dark: boolean;
   large: boolean;
+  /** Of the text. Without this, it grows with the window. */
+  scale?: number;
   step?: number | null;
   /** Open that step before its verdict. */
   undecided?: boolean;
