@@ -36,7 +36,7 @@ def show(
     """
     if find_spec("anywidget") is None:
         raise ModuleNotFoundError(
-            'show needs the notebook extra. In the project\'s folder, run: pip install ".[notebook]"',
+            'show needs the notebook extra. In the source folder, run: pip install ".[notebook]"',
             name="anywidget",
         )
     from sa_view.notebook.showing import player_for

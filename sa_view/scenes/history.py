@@ -42,7 +42,8 @@ def _bucket_ends(time: np.ndarray, edges: np.ndarray) -> np.ndarray:
 
 
 def temperature_axis(temperatures: np.ndarray) -> Axis:
-    low, high = float(temperatures.min()), min(float(temperatures.max()), 1e300)
+    finite = temperatures[temperatures < math.inf]  # random search is infinitely hot
+    low, high = (float(finite.min()), min(float(finite.max()), 1e300)) if len(finite) else (0, 1)
     if low > 1e-300:
         # Whole decades, so that the axis holds still while a slider moves.
         bottom, top = math.floor(math.log10(low) - 0.01), math.ceil(math.log10(high) + 0.01)

@@ -59,7 +59,7 @@ def terrain(f: BoxProblem, cut: Slice = WHOLE, points: int = GRID_POINTS) -> Cha
     x, y = (np.linspace(axis.low, axis.high, points) for axis in (across, up))
     grid = np.tile(cut.through or np.zeros(f.dim), (points, points, 1))
     grid[..., cut.across], grid[..., cut.up] = np.meshgrid(x, y)
-    energies = f.energies(grid)
+    energies = f.energies(grid.reshape(-1, f.dim)).reshape(points, points)
     heights = np.where(np.isfinite(energies), f.sign * energies, np.nan)
     shades, key = shaded(energies)
     if f.maximise:
