@@ -12,7 +12,9 @@ PAGES = {
     path: path.read_text(encoding="utf-8")
     for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
 }
-EXAMPLES = {path.name: re.findall(r"```python\n(.*?)```", text, re.S) for path, text in PAGES.items()}
+EXAMPLES = {
+    path.name: re.findall(r"```python\n(.*?)```", text, re.S) for path, text in PAGES.items()
+}
 
 
 @pytest.mark.parametrize("page", [page for page in EXAMPLES if EXAMPLES[page]])

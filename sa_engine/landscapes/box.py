@@ -63,8 +63,6 @@ class BoxProblem(Problem):
 
     @property
     def axis_names(self) -> tuple[str, ...]:
-        if reading := getattr(self, "reading", None):
-            return reading.axis_names[: self.dim]
         return tuple(f"x[{axis}]" for axis in range(self.dim))
 
     @property

@@ -1,8 +1,5 @@
 """Users' own problems, in Python."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -95,15 +92,6 @@ def test_the_progress_bar_the_table_and_the_plot(capsys):
 def test_mistakes_are_explained(words, attempt):
     with pytest.raises(sa.InputError, match=words):
         attempt()
-
-
-@pytest.mark.parametrize("page", ["python.md", "your-own-problem.md"])
-def test_the_examples_in_the_docs_run(page):
-    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
-    examples, names = re.findall(r"```python\n(.*?)```", text, re.DOTALL), {}
-    assert any("assert" in example for example in examples)
-    for example in examples:
-        exec(example, names)
 
 
 @pytest.mark.parametrize("method", [sa.Schedule(5, 0.9, 200, 1, 15), sa.Tempering(3000)])

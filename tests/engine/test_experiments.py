@@ -1,6 +1,4 @@
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -221,11 +219,3 @@ def test_scipy_stops_at_a_target_and_polishes_when_asked():
     assert polished.evaluations.tolist() == [301] * 3
     assert target.steps.max() < 300 and target.best_energy.max() <= 1
     assert set(target.stop_reason) == {sa.StopReason.TARGET}
-
-
-def test_the_examples_in_the_guide_to_comparing_run():
-    text = (Path(__file__).parents[2] / "docs" / "comparing.md").read_text(encoding="utf-8")
-    examples, names = re.findall(r"```python\n(.*?)```", text, re.DOTALL), {}
-    assert any("assert" in example for example in examples)
-    for example in examples:
-        exec(example, names)
