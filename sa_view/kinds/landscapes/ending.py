@@ -34,7 +34,7 @@ def landscape_ending(f: BoxProblem, result: Result, basin: float, margin: float)
     best = f"Best found: f = {resolving(f.sign * result.best_energy, 10 * margin)} at {place}"
     if f.minimum is None:
         if (np.abs(result.best_x - np.transpose(f.bounds)) < f.sides / 1000).any():
-            return Ending("The best is on the box's edge", f"{best}. Try a wider box.", values)
+            return Ending("The best is on the box's edge", f"{best}.", values)
         return Ending(
             f"The {'highest' if f.maximise else 'lowest'} point of this run", f"{best}.", values
         )
