@@ -33,7 +33,7 @@ _COUNT_FRAMES = """async () => {
 }"""
 
 # From a key going down, or the mouse moving, to the frame after the new scene has been drawn.
-_TIME_NEXT_PICTURE = """() => {
+TIME_NEXT_PICTURE = """() => {
   let pressed;
   for (const kind of ["keydown", "pointermove"]) {
     addEventListener(kind, (event) => (pressed ??= event.timeStamp), { capture: true, once: true });
@@ -117,7 +117,7 @@ def answers(browser: Browser, server: Server) -> None:
         page.wait_for_timeout(1500)
         for change in itertools.islice(how(page, label), 11):
             page.wait_for_timeout(600)
-            page.evaluate(_TIME_NEXT_PICTURE)
+            page.evaluate(TIME_NEXT_PICTURE)
             change()
             times.append(page.evaluate("window.answered"))
         print(f"{name:22} {statistics.median(times):4.0f} ms to the new picture")

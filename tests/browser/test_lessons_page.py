@@ -116,3 +116,45 @@ def test_a_link_copied_before_the_verdict_opens_before_it(open_app, visit, path)
     student.page.reload()
     expect(student.verdict).to_contain_text("Will it move?")
     assert student.step == 8
+
+
+def test_a_lesson_gives_no_outcome_away(open_app):
+    app = open_app("/lessons?lesson=width&stage=1&part=1&guess=0")
+    expect(app.facts).to_be_hidden()
+    app.key("End")
+    expect(app.facts).to_contain_text("verdict: sound")
+    expect(app.facts).to_be_visible()
+    with app.new_picture():
+        app.page.get_by_role("radio", name="Wide", exact=True).click()
+    assert app.step < 10_000
+    expect(app.facts).to_be_hidden()
+
+
+# The words and buttons that lie off the screen, or are cut by a box round them.
+CUT_OFF = """() => [...document.querySelectorAll(
+  ".st-key-presented :is(p, button, .al-panels *)")].filter((node) => {
+  const box = node.getBoundingClientRect();
+  if (!node.checkVisibility() || node.closest(".al-unseen") || !box.height) return false;
+  const panel = node.parentElement.closest(".al-panels > *")?.getBoundingClientRect();
+  const [right, bottom] = panel ? [panel.right, panel.bottom] : [innerWidth, innerHeight];
+  return box.right > right + 1 || box.bottom > Math.min(bottom, innerHeight) + 1;
+}).map((node) => node.textContent)"""
+
+
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [
+        ("lesson=decision&stage=1&guess=2&step=7", "so it moves"),
+        ("lesson=mcmc&stage=0", "Make your prediction"),
+        ("lesson=cooling&stage=2&guess=1&answer=2", "Right."),
+    ],
+)
+def test_a_presented_lesson_fits_a_projector(open_app, place, words):
+    app = open_app(f"/lessons?{place}&present=1", player=False)
+    expect(app.page.get_by_test_id("stMain")).to_contain_text(words)
+    expect(app.page.get_by_role("button", name="Share")).to_be_visible()
+    for width in (1366, 1024):
+        app.page.set_viewport_size({"width": width, "height": 768})
+        app.page.wait_for_function(f"!({CUT_OFF})().length")
+    app.page.set_viewport_size({"width": 1024, "height": 200})
+    assert app.page.evaluate(CUT_OFF)
