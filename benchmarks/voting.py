@@ -158,6 +158,7 @@ async def hold_class(server: Server, plan: Class, cpu: Callable[[], float]) -> d
         await _press(page, "Room", "Open a room")
         link = await page.get_by_role("dialog").locator("pre").inner_text()
         await page.keyboard.press("Escape")
+        assert link.startswith(f"{server.url}/join/"), link
         path = link.strip().removeprefix(server.url)
         phones = [Phone(server.port, path, number) for number in range(plan.students)]
         figures = {"all joined, s": await _seconds(asyncio.gather(*map(Phone.join, phones)))}

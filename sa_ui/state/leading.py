@@ -1,6 +1,7 @@
 """The room that this browser leads, kept on the question that is on its screen."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -39,7 +40,8 @@ class Leading:
     def keep_scoring(self, room: Room) -> None:
         """Score entries as they come in, so that the table is ready when it is revealed."""
         if (self.scoring is None or self.scoring.finished.is_set()) and (task := scoring(room)):
-            self.scoring = scheduler.submit(None, lambda: task)
+            with suppress(InputError):  # the queue is full, and this is asked again in a second
+                self.scoring = scheduler.submit(None, lambda: task)
 
 
 def current() -> Leading:

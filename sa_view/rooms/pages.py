@@ -97,8 +97,8 @@ def _poll_values(question: Question, student: Student | None = None) -> dict[str
 
 def _table_values(entries: Sequence[Entry], student: Student | None = None) -> dict[str, Any]:
     """The leaders' rows, and the student's own wherever it comes. None until all are scored."""
-    if not all(entry.rate for entry in entries):
-        return {"rows": None}
+    if unscored := sum(entry.rate is None for entry in entries):
+        return {"rows": None, "unscored": unscored}
     own = student and student.id
     ranked = enumerate(zip(places(entries), entries, strict=True))
     rows = [row for i, row in ranked if i < _PLACES_SHOWN or row[1].student == own]

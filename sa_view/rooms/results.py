@@ -76,6 +76,8 @@ def verdict(entries: Sequence[Entry]) -> str:
         return f"{leader.nickname} has the only entry."
     second = others[0]
     assert second.rate is not None
+    if leader.rate == second.rate:
+        return f"{places(entries).count(1)} entries share first place."
     if leader.rate.clearly_above(second.rate):
         return f"{leader.nickname} wins, by more than luck can explain."
     return f"Too close to call: luck could have swapped {leader.nickname} and {second.nickname}."

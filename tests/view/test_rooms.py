@@ -300,6 +300,7 @@ def test_entries_are_scored_on_hidden_seeds_at_the_engines_own_rate(code):
     score_all(code)
     entries = question.entries()
     assert [entry.nickname for entry in entries] == ["B", "C", "A"] and places(entries) == [1, 1, 3]
+    assert verdict(entries) == "2 entries share first place."
     assert [entry.nickname for entry in leaders(entries)] == ["B", "A"]
 
     schedule = sa.Schedule(t0=10, decay=0.96, length=60, growth=1, epochs=50)

@@ -35,7 +35,7 @@ function show(fresh) {
   if (fresh.dataset.screen === "find") location.reload(); // the room has gone
   main().replaceWith(fresh);
   (document.getElementById(focused || "") ?? fresh.querySelector("h1"))?.focus();
-  fresh.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  fresh.querySelector(".news")?.scrollIntoView({ block: "nearest" });
 }
 
 function isTyping() {
