@@ -117,10 +117,10 @@ def bill_in_own_process(link: str, steps_a_second: float, cap: float) -> Bill:
 
 def measured_steps_a_second() -> float:
     """This machine's speed at the simple step that prices are counted in."""
-    f, method, proposal = sa.landscape("ackley"), sa.FixedTemperature(200_000), sa.Gaussian(0.2)
+    f, method, proposal = sa.landscape("ackley"), sa.FixedTemperature(4_000_000), sa.Gaussian(0.2)
     began = time.process_time()
-    sa.run_many(f, method, proposal=proposal, runs=20, seed=1, workers=1)
-    return 20 * method.steps * f.step_cost(proposal) / (time.process_time() - began)
+    sa.run_many(f, method, proposal=proposal, runs=1, seed=1, workers=1)
+    return method.steps * f.step_cost(proposal) / (time.process_time() - began)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.runs.blocks import cost_of_each
 from sa_engine.runs.single import set_up
 from sa_engine.tours.baselines import nearest_neighbour_cost, two_opt_cost
 
@@ -19,6 +20,7 @@ FORMULAS = [
     (r"\sum_{k=1}^{2000} (x - k/100)^2", 1),
     (r"\sum_{k=1}^{500} |x + k|^1.5 + tanh(k y / 500)", 2),
     (r"\sum_{k=1}^{500} gamma(1 + |x|/k) + max(x, k) + log(k + y^2)", 2),
+    ("sum(x^2 - 10 cos(2 pi x))", 10),
     ("sum(x^2)", 100),
     ("sum(x^2 - 10 cos(2 pi x))", 100),
     (r"\sum_{i=1}^{n} (\sum_{j=1}^{i} x_j)^2", 100),
@@ -40,6 +42,13 @@ def run_seconds_per_price(problem: sa.Problem, proposal: object, redraw: bool = 
     return cpu_seconds(work) / set_up(problem, method, proposal, None, None).cost
 
 
+def block_seconds_per_price(problem: sa.Problem, proposal: object, runs: int = 64) -> float:
+    method = sa.suggest_schedule(problem, max(50, int(WORK / runs / problem.step_cost(proposal))))
+    work = partial(sa.run_many, problem, method, proposal=proposal, runs=runs, workers=1, seed=1)
+    price = runs * cost_of_each(set_up(problem, method, proposal, None, None), runs)
+    return cpu_seconds(work) / price
+
+
 def main() -> None:
     unit = run_seconds_per_price(sa.landscape("rastrigin"), sa.Gaussian(0.25))
     print(f"One unit is {unit * 1e9:.0f} ns.")
@@ -55,6 +64,8 @@ def main() -> None:
             all_axes=run_seconds_per_price(f, sa.Gaussian(0.01)),
             one_axis=run_seconds_per_price(f, sa.Gaussian(0.01, one_at_a_time=True)),
             redraws=run_seconds_per_price(f, None, redraw=True),
+            many=block_seconds_per_price(f, sa.Gaussian(0.01)),
+            many_one_axis=block_seconds_per_price(f, sa.Cauchy(0.01, one_at_a_time=True)),
             energies=cpu_seconds(partial(f.energies, points)) / f.energies_cost(len(points)),
         )
     for metric in (sa.Metric.PLANE, sa.Metric.GLOBE):

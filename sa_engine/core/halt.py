@@ -19,7 +19,7 @@ def checked_halt(halt: np.ndarray | None) -> np.ndarray:
     return halt
 
 
-def require_not_halted(halt: np.ndarray) -> None:
+def require_not_halted(halt: np.ndarray | None) -> None:
     """For work that is of no use unfinished."""
-    if halt[0]:
+    if halt is not None and halt[0]:
         raise InputError("The work was stopped.")

@@ -1,6 +1,5 @@
 """Runs made a few at a time and cut down to what a comparison needs, so memory stays small."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import NamedTuple
@@ -18,7 +17,7 @@ OFTEN = 0.25  # the share of runs ending hot that is worth a warning
 RUN_BYTES = 200  # what is kept of a run apart from its states, held twice while parts are joined
 EPOCH_COST, EPOCH_BYTES = 3, 60  # to lay out one epoch
 _RUN_COST = 100  # a run's bookkeeping, in steps
-_PART_COST, _PART_BYTES = 2**20, 2**23  # parts share out evenly, yet hide Python's overhead
+_PART_COST, _PART_BYTES = 2**19, 2**23  # parts share out evenly, yet hide Python's overhead
 _PARTS_AT_ONCE = 4  # how many are priced as being under way together
 _LATE_LOOKS = 7
 
@@ -117,8 +116,8 @@ def parts_of(setup: Setup, runs: int, snapshots: int = 0, workers: int = 1) -> l
     if isinstance(setup.schedule, DualAnnealing):
         return [range(runs)]  # its loop is Python, so threads would only fight over the interpreter
     run_bytes = batch_bytes(setup.problem, 1, snapshots + _LATE_LOOKS, points=False)
-    at_most = min(_PART_BYTES / run_bytes, math.ceil(runs / workers))
-    return split_runs(setup, runs, _PART_COST / run_cost(setup, runs), at_most)
+    smallest = _PART_COST / run_cost(setup, runs)
+    return split_runs(setup, runs, smallest, workers, at_most=_PART_BYTES / run_bytes)
 
 
 def working_bytes(setup: Setup) -> float:

@@ -24,7 +24,7 @@ from sa_engine.runs.recorder import Recorder
 
 Ends = tuple[np.ndarray, np.ndarray, np.ndarray]  # by run: its State, last point and best point
 
-FULL_SPEED = 32  # a block runs best with a multiple of this many chains
+_FULL_SPEED = 48  # chains in a block; more add little
 _HAND_OVER_COST = 2000  # in steps, for a chain to leave its block and go on alone
 
 
@@ -40,15 +40,20 @@ def block_speedup(setup: Setup, runs: int) -> float:
 
 def cost_of_each(setup: Setup, runs: int) -> float:
     """The work in each of that many runs, in steps of one chain on a simple 2-D landscape."""
-    return setup.cost / block_speedup(setup, min(runs, FULL_SPEED))
+    return setup.cost / block_speedup(setup, min(runs, _FULL_SPEED))
 
 
-def split_runs(setup: Setup, runs: int, wanted: float, at_most: float) -> list[range]:
-    """Parts of about `wanted` runs, or larger where that fills a block, up to `at_most`."""
-    size = max(1, int(min(wanted, at_most)))
-    filled = max(1, int(min(math.ceil(size / FULL_SPEED) * FULL_SPEED, at_most, runs)))
-    if block_speedup(setup, filled) > 1:
-        size = filled
+def split_runs(
+    setup: Setup, runs: int, smallest: float, workers: int, at_most: float = math.inf
+) -> list[range]:
+    """Equal parts for that many threads to share, each of `at_most` runs.
+
+    Where there are enough runs, a part has at least `smallest`, and enough to fill a block.
+    """
+    if block_speedup(setup, min(math.ceil(runs / workers), _FULL_SPEED)) > 1:
+        smallest = max(smallest, _FULL_SPEED)
+    parts = workers * max(1, runs // (max(1, smallest) * workers))
+    size = max(1, int(min(math.ceil(runs / parts), at_most)))
     return [range(first, min(first + size, runs)) for first in range(0, runs, size)]
 
 

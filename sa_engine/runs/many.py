@@ -1,8 +1,10 @@
 """Many independent runs, on all cores."""
 
-import math
 import sys
+import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
 from sa_engine.core.state import (
     INTERRUPTED,
+    RUNNING,
     STATE_FIELDS,
     STOP_REASONS,
     count_evaluations,
@@ -25,7 +28,7 @@ from sa_engine.core.state import (
 )
 from sa_engine.custom.problems import ProblemLike
 from sa_engine.methods.timetable import Timetable
-from sa_engine.runs.blocks import block_speedup, run_block, split_runs, thinning_of
+from sa_engine.runs.blocks import block_speedup, cost_of_each, run_block, split_runs, thinning_of
 from sa_engine.runs.chain import NEVER, NO_STEPS, Chain, Setup
 from sa_engine.runs.loop import run_batch
 from sa_engine.runs.recorder import new_recorder
@@ -34,7 +37,7 @@ from sa_engine.runs.single import STEP_LIMIT, set_up, too_many_steps
 MAX_RUNS = 10_000_000
 MAX_RESULT_BYTES = 2**32
 _ROW_BYTES = 64  # the numbers in a row of results, apart from its states
-_STEPS_PER_TASK = 2**20  # small enough to share out evenly, large enough to hide Python
+_TASK_COST = 2**19  # in steps: small enough to share out evenly, large enough to hide Python
 
 CORES = cpu_count()  # unlike the standard library's count, it honours a container's quota
 
@@ -113,10 +116,14 @@ class Batch:
     def tasks(self, workers: int = CORES) -> list[range]:
         """The runs, in ranges for that many threads to share."""
         runs = len(self.seeds)
-        wanted = min(_STEPS_PER_TASK / self.plan.ends[-1], runs / (4 * workers))
-        return split_runs(self.setup, runs, wanted, at_most=math.ceil(runs / workers))
+        return split_runs(self.setup, runs, _TASK_COST / cost_of_each(self.setup, runs), workers)
 
-    def work(self, runs: range) -> int:
+    def progress(self) -> float:
+        """How many runs are done. One that is under way in a block counts for its share."""
+        shares = self.states["step"] / self.plan.ends[-1]
+        return float(np.where(self.states["stop"] == RUNNING, shares, 1).sum())
+
+    def work(self, runs: range) -> None:
         if self.setup.problem.runs_python:
             left = list(runs)
         else:
@@ -128,7 +135,6 @@ class Batch:
             left = (runs.start + np.flatnonzero(undefined)).tolist()  # Chain seeks a start harder
         for run in left:
             self._finish(run, self._new_chain(run))
-        return len(runs)
 
     def _work_in_turn(self, runs: range, until: int) -> None:
         walker, steering = self.setup.new_walker()
@@ -212,6 +218,24 @@ def _snapshot_steps(snapshots: bool | ArrayLike, schedule: Timetable) -> np.ndar
     return np.minimum(steps, 2 * STEP_LIMIT).astype(np.int64)
 
 
+@contextmanager
+def _progress_bar(batch: Batch) -> Iterator[None]:
+    """A thread of its own moves the bar, since the runs of a block all end at once."""
+    bar, finished = tqdm(total=len(batch.seeds), unit="run"), threading.Event()
+
+    def follow() -> None:
+        while not finished.wait(0.1):
+            bar.update(int(batch.progress()) - bar.n)
+        bar.update(int(batch.progress()) - bar.n)
+
+    with bar, ThreadPoolExecutor(1) as follower:
+        follower.submit(follow)
+        try:
+            yield
+        finally:
+            finished.set()
+
+
 def run_many(
     problem: ProblemLike,
     schedule: Timetable | None = None,
@@ -251,13 +275,10 @@ def run_many(
     batch = Batch(setup, seeds_from(checked_seed(seed), runs), steps)
     threaded = not setup.problem.runs_python
     tasks = batch.tasks(workers if threaded else runs)
-    with (
-        ThreadPoolExecutor(min(workers, 256)) as pool,
-        tqdm(total=runs, unit="run", disable=not progress) as bar,
-    ):
+    bar = _progress_bar(batch) if progress else nullcontext()
+    with bar, ThreadPoolExecutor(min(workers, 256)) as pool:
         try:
-            for count in (pool.map if threaded else map)(batch.work, tasks):
-                bar.update(count)
+            list((pool.map if threaded else map)(batch.work, tasks))
         except KeyboardInterrupt:
             batch.halt[0] = True
     if batch.halt[0]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from sa_engine.core.errors import require_count
+from sa_engine.core.halt import require_not_halted
 from sa_engine.core.randomness import MAX_SEED, checked_seed
 from sa_engine.landscapes.landscape import Landscape
 from sa_engine.landscapes.proposals import Proposal
 from sa_engine.methods.schedule import Schedule
 from sa_engine.runs.chain import Chain, Result, Setup
-from sa_engine.sampling.halting import stop_if_halted
 
 CHAINS = 4
 _ADAPT_EVERY = 25  # steps
@@ -37,7 +37,7 @@ def path_of(setup: Setup, seed: int, halt: np.ndarray | None) -> tuple[np.ndarra
     chain = Chain(setup, seed, halt)
     recorder = chain.record(range(1, int(setup.schedule.total_steps) + 1), points=("x",))
     chain.advance()
-    stop_if_halted(halt)
+    require_not_halted(halt)
     return recorder.x, chain.result()
 
 

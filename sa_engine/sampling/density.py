@@ -10,8 +10,7 @@ from sa_engine.core.errors import InputError
 from sa_engine.formulas.expression import Apply, Constant, Expression, Op
 from sa_engine.landscapes.building import formula
 from sa_engine.landscapes.landscape import Landscape
-from sa_engine.sampling.exact import Boltzmann, Mesh, mesh_cost
-from sa_engine.sampling.halting import energies_at
+from sa_engine.sampling.exact import Boltzmann, Mesh, mesh_cost, values_cost
 
 _CHECKED_POINTS = {1: 20_000, 2: 300}  # along each axis
 _WIDENING = 4  # box widths added on each side when looking for what the box cuts off
@@ -50,7 +49,7 @@ def minus_log(p: Landscape) -> Landscape:
 
 def checking_cost(f: Landscape) -> float:
     """The most work, in simple steps, of `require_density` and `share_cut_off` together."""
-    return 2 * _CHECKED_POINTS[f.dim] ** f.dim * f.step_cost(None) + mesh_cost(f)
+    return values_cost(f, 2 * _CHECKED_POINTS[f.dim] ** f.dim) + mesh_cost(f)
 
 
 def _log_size(node: Expression) -> Expression:
@@ -79,7 +78,7 @@ def require_density(p: Landscape, f: Landscape, halt: np.ndarray | None = None) 
         named = zip(p.reading.axis_names, points[row], strict=True)
         return ", ".join(f"{name} = {x:.3g}" for name, x in named)
 
-    values, energies = np.nan_to_num(energies_at(p, points, halt)), energies_at(f, points, halt)
+    values, energies = np.nan_to_num(p.energies(points, halt)), f.energies(points, halt)
     if values.min() < 0:
         raise InputError(
             f"A density cannot be negative, but this is {values.min():.3g} at "

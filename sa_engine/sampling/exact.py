@@ -9,7 +9,6 @@ import numpy as np
 
 from sa_engine.core.errors import InputError, require_number
 from sa_engine.landscapes.landscape import Landscape
-from sa_engine.sampling.halting import energies_at
 
 FIRST_CELLS = {1: 8192, 2: 128}  # along each axis, before any is split
 _MAX_CELLS = 150_000
@@ -24,10 +23,15 @@ def most_nodes(dim: int) -> int:
     return _MAX_CELLS * 2**dim
 
 
+def values_cost(f: Landscape, count: float) -> float:
+    """The work in f at that many points, and in weighing or drawing each, in simple steps."""
+    return f.energies_cost(count) + count / 2
+
+
 def mesh_cost(f: Landscape) -> float:
     """The most work that a mesh takes, in simple steps. Cells that were split count too."""
     children = 2**f.dim
-    return _MAX_CELLS * children / (children - 1) * (children + 1) * f.step_cost(None)
+    return values_cost(f, _MAX_CELLS * children / (children - 1) * (children + 1))
 
 
 class Mesh:
@@ -68,7 +72,7 @@ class Mesh:
         return np.array(self.f.bounds)[:, 0] + shares * self.f.sides
 
     def _sample(self, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        energies = energies_at(self.f, self._nodes(centres, sizes), self._halt)
+        energies = self.f.energies(self._nodes(centres, sizes), self._halt)
         return np.where(np.isfinite(energies), energies, math.inf)  # undefined is a wall
 
     def nodes(self) -> np.ndarray:

@@ -8,7 +8,6 @@ import numpy as np
 
 from sa_engine.landscapes.landscape import Landscape
 from sa_engine.sampling.exact import Boltzmann
-from sa_engine.sampling.halting import energies_at
 
 # Distances, as shares of the box.
 _SEARCH_RADII = 4.0 ** -np.arange(3, 25)
@@ -31,12 +30,12 @@ def expectation(g: Landscape, target: Boltzmann, halt: np.ndarray | None = None)
     """
     held = target.weights > 0
     nodes, weights = target.mesh.nodes()[held], target.weights[held]
-    values = energies_at(g, nodes, halt)
+    values = g.energies(nodes, halt)
     # A node may lie exactly where g is undefined, as on the diagonal for ln |x - y|.
     holes = ~np.isfinite(values)
     cell_widths = np.broadcast_to(target.mesh.sizes, held.shape)[held] * g.sides[0]
     nodes[holes, 0] += cell_widths[holes] / 10
-    values[holes] = energies_at(g, nodes[holes], halt)
+    values[holes] = g.energies(nodes[holes], halt)
     sizes = np.abs(values)
     if not (sizes < 1e150).all():
         return Expectation(math.nan, False, False)
@@ -72,9 +71,9 @@ def _finite_moments(
 
     def log_sizes(points: np.ndarray) -> np.ndarray:
         """ln |g| and ln of the density, which are NaN where the target never goes."""
-        energies = energies_at(f, points, halt)
+        energies = f.energies(points, halt)
         inside = ((low <= points) & (points <= high)).all(axis=1) & np.isfinite(energies)
-        logs = [np.log(np.abs(energies_at(g, points, halt))), -energies / target.temperature]
+        logs = [np.log(np.abs(g.energies(points, halt))), -energies / target.temperature]
         return np.where(inside, logs, np.nan)
 
     with np.errstate(all="ignore"):

@@ -45,7 +45,6 @@ def _warm_up() -> None:
         import sa_engine as sa
         from sa_engine.core.cache import CACHE_FOLDER
         from sa_view.scenes.catalogue import packed_view_for
-        from sa_view.settings.catalogue import KINDS
         from sa_view.settings.values import Settings
 
         if not any(CACHE_FOLDER.rglob("*.nbc")):
@@ -56,8 +55,7 @@ def _warm_up() -> None:
         gc.set_threshold(20_000)
     finally:
         engine_ready.set()
-    for kind in KINDS.values():
-        problem = kind.build(Settings({"problem": kind.id}))
+    for problem in (sa.landscape("sphere"), sa.make_cities()):
         sa.run(problem, sa.Greedy(1))
         sa.run_many(problem, sa.Greedy(1), runs=32, workers=1)  # enough to move in a block
 

@@ -1,5 +1,6 @@
 """Runs that move together in a block are their single runs, bit for bit."""
 
+import math
 import threading
 from dataclasses import replace
 
@@ -121,7 +122,7 @@ def test_a_proposal_that_blocks_cannot_make_runs_alone(hastings):
     "method", [replace(COOLING, target=3), sa.Schedule(9, 0.999, 1, 1, 4200, target=0.1)]
 )
 def test_the_last_few_of_a_block_go_on_alone(method, one_at_a_time, monkeypatch):
-    monkeypatch.setattr(sa.Landscape, "block_speedup", lambda f, proposal, runs: runs / 30)
+    monkeypatch.setattr(sa.Landscape, "block_speedup", lambda f, proposal, runs: runs / 55)
     monkeypatch.setattr("sa_engine.runs.blocks._HAND_OVER_COST", 14)
     handed, hand_over = [], PointBlock.hand_over
     monkeypatch.setattr(PointBlock, "hand_over", lambda *given: handed.append(hand_over(*given)))
@@ -149,6 +150,24 @@ def test_a_halt_stops_a_block_inside_an_epoch_and_keeps_true_results():
     assert set(runs.stop_reason) == {"interrupted"}
     np.testing.assert_array_equal(RASTRIGIN.energies(runs.x), runs.energy)
     np.testing.assert_array_equal(RASTRIGIN.energies(runs.best_x), runs.best_energy)
+
+
+@pytest.mark.parametrize("workers", [1, 2, 16])
+@pytest.mark.parametrize("runs", [1, 20, 100, 1001])
+def test_tasks_cover_the_runs_and_keep_the_threads_busy(runs, workers):
+    batch = Batch(Setup(RASTRIGIN, sa.Greedy(10**6), sa.Gaussian(0.5)), np.arange(runs))
+    tasks = batch.tasks(workers)
+    assert [run for task in tasks for run in task] == list(range(runs))
+    assert min(48, runs // workers) <= len(tasks[0]) <= math.ceil(runs / workers)
+
+
+def test_the_progress_bar_counts_runs_that_are_under_way(capsys):
+    batch = Batch(Setup(RASTRIGIN, sa.Greedy(100), sa.Gaussian(0.5)), np.arange(4))
+    batch.work(range(1))
+    batch.states["step"][1:3] = 25
+    assert batch.progress() == 1.5
+    sa.run_many(RASTRIGIN, COOLING, runs=70, progress=True)
+    assert "70/70" in capsys.readouterr().err
 
 
 def test_the_short_cuts_never_contradict_alpha():

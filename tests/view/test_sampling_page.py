@@ -128,7 +128,7 @@ def test_the_hastings_ratio_is_the_one_in_the_decision():
     assert "hastings_ratio" not in view(view="rules", samples=500).scene.frames
 
 
-LONG = r"\sum_{k=1}^{200}\sin(k*x)^2/k^2"
+LONG = r"\sum_{k=1}^{600}\sin(k*x)^2/k^2"
 
 
 @pytest.mark.parametrize(
@@ -144,10 +144,12 @@ def test_every_evaluation_is_priced_and_halting_stops_them(link, monkeypatch):
     settings, spent, energies = settings_of(samples=1000, **link), [], sa.Landscape.energies
     assert settings.suggested
 
-    def counted(f, points):
-        spent.append(np.size(points) / f.dim * f.step_cost(None))
-        halt[0] |= sum(spent) > allowed
-        return energies(f, points)
+    def counted(f, points, given_halt=None):
+        cost = f.energies_cost(np.size(points) / f.dim)
+        halt[0] |= sum(spent) + cost > allowed
+        values = energies(f, points, given_halt)
+        spent.append(cost)
+        return values
 
     def work():
         spent.clear()
@@ -164,7 +166,7 @@ def test_every_evaluation_is_priced_and_halting_stops_them(link, monkeypatch):
     allowed = 1000
     with pytest.raises(sa.InputError, match="stopped"):
         work()
-    assert sum(spent) < 1.1e6
+    assert sum(spent) < 1e5
 
 
 def test_a_held_walker_is_drawn_with_its_proposals_and_no_best_point():

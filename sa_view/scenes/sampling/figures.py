@@ -7,7 +7,6 @@ import numpy as np
 import sa_engine as sa
 from sa_engine.core.percent import percent
 from sa_engine.sampling.expectation import expectation
-from sa_engine.sampling.halting import energies_at
 from sa_engine.sampling.verdict import R_HAT_LIMIT, Finding
 from sa_view.cache import cached
 from sa_view.kinds.landscapes.terrain import deepest_well
@@ -86,7 +85,7 @@ def _mean_figure(g: sa.Landscape, sampled: Sampled, halt: np.ndarray) -> Figure:
     if math.isnan(exact.mean):
         why = "Somewhere in the target this formula is undefined, or too large to have a mean."
         return Figure(label, "does not exist", why)
-    values = energies_at(g, sampled.chains, halt)
+    values = g.energies(sampled.chains, halt)
     if not (np.abs(values) < 1e150).all():
         return Figure(label, "no value", "This formula is undefined at some of the samples.")
     precise = exact.precise and sampled.target.resolved

@@ -14,8 +14,7 @@ from sa_engine.runs.chain import Setup
 from sa_engine.runs.recording import Frames, Recording
 from sa_engine.sampling.chains import CHAINS
 from sa_engine.sampling.density import checking_cost, require_density, share_cut_off
-from sa_engine.sampling.exact import MESH_BYTES, mesh_cost, most_nodes
-from sa_engine.sampling.halting import energies_at
+from sa_engine.sampling.exact import MESH_BYTES, mesh_cost, most_nodes, values_cost
 from sa_view.kinds.columns import decision_columns, with_start
 from sa_view.kinds.landscapes.picture import decision_words, walker_columns, walker_marks
 from sa_view.kinds.landscapes.terrain import WHOLE, terrain
@@ -72,10 +71,10 @@ def hold_work(settings: Settings) -> Work:
 
 def _cost(settings: Settings, setup: Setup, f: sa.Landscape, g: sa.Landscape | str) -> float:
     """The most that `_view` can take. How fine a mesh the target needs is not known yet."""
-    drawing = 5 * settings.samples * f.dim + _DENSITY_POINTS**2 * f.step_cost(None)
+    drawing = 5 * settings.samples * f.dim + values_cost(f, _DENSITY_POINTS**2)
     cost = chains_cost(setup) + mesh_cost(f) + drawing
     if not isinstance(g, str):
-        cost += (CHAINS * settings.samples + most_nodes(f.dim)) * g.step_cost(None)
+        cost += values_cost(g, CHAINS * settings.samples + most_nodes(f.dim))
     if settings.view == "density":
         cost += checking_cost(f)
     if settings.sweep and settings.view != "rules":
@@ -216,7 +215,7 @@ def _histogram_chart(sampled: Sampled, axis: int, chains: int, frames: Columns) 
 def _joint_chart(sampled: Sampled, frames: Columns, halt: np.ndarray) -> Chart:
     across, up = sampled.axis(0), sampled.axis(1)
     x, y = (np.linspace(axis.low, axis.high, _DENSITY_POINTS) for axis in (across, up))
-    energies = energies_at(sampled.f, np.stack(np.meshgrid(x, y), axis=-1), halt)
+    energies = sampled.f.energies(np.stack(np.meshgrid(x, y), axis=-1), halt)
     energies = np.where(np.isfinite(energies), energies, math.inf)
     lowest = min(float(energies.min()), float(sampled.target.mesh.energies.min()))
     with np.errstate(over="ignore"):

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.core.halt import require_not_halted
 from sa_engine.runs.chain import Setup
 from sa_engine.runs.recorder import Recorder
 from sa_engine.runs.recording import Frames, Recording
 from sa_engine.sampling.chains import CHAINS, held_schedule, other_chains
 from sa_engine.sampling.density import minus_log
 from sa_engine.sampling.exact import Boltzmann, Mesh
-from sa_engine.sampling.halting import stop_if_halted
 from sa_engine.sampling.verdict import Verdict, judge
 from sa_view.cache import cached
 from sa_view.kinds.landscapes.building import box_of, landscape_of, reading_of
@@ -167,7 +167,7 @@ def sample(settings: Settings, setup: Setup, halt: np.ndarray) -> Sampled:
     assert isinstance(f, sa.Landscape)
     # Every step is a sample, so all are recorded, and only then thinned to the frames to play.
     recording = Recording(setup, settings.seed, halt, np.arange(1, settings.samples + 1))
-    stop_if_halted(halt)
+    require_not_halted(halt)
     path = recording.frames.rows.x
     recording.frames = _thinned(recording.frames)
     paths, results = zip(
