@@ -31,7 +31,7 @@ def landscape_ending(f: BoxProblem, result: Result, basin: float, margin: float)
     place = ", ".join(f"{name} = {resolving(value, side / 10)}" for name, value, side in named)
     if f.dim > _NAMED_IN_WORDS:
         place += f" and {f.dim - _NAMED_IN_WORDS} more under Details"
-    best = f"Best found: f = {resolving(f.sign * result.best_energy, 10 * margin)} at {place}"
+    best = f"Best found: f = {resolving(f.sign * result.best_energy, margin)} at {place}"
     if f.minimum is None:
         if (np.abs(result.best_x - np.transpose(f.bounds)) < f.sides / 1000).any():
             return Ending("The best is on the box's edge", f"{best}.", values)
@@ -43,7 +43,7 @@ def landscape_ending(f: BoxProblem, result: Result, basin: float, margin: float)
         return any(np.abs(x - minimum).max() <= basin for minimum in f.minima)
 
     known, gap = round(f.sign * f.minimum, 12), result.best_energy - f.minimum
-    details = f"{best}. The known {goal} is {resolving(known, 10 * margin)}."
+    details = f"{best}. The known {goal} is {resolving(known, margin)}."
     if not f.minima and gap < -margin:
         return Ending(f"It beat the known {goal}", details, values)
     if not (in_deepest_well(result.best_x) if f.minima else gap <= margin):
