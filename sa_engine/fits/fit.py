@@ -107,7 +107,7 @@ class Fit(BoxProblem):
 
     def temperature_scale(self, probe: Probe) -> TemperatureScale:
         # Random parameters can miss by any amount, so the data are the better guide.
-        return TemperatureScale(self.spread / 2, 1e-12, steps=6000 + 3000 * self.dim)
+        return TemperatureScale(self.spread / 2, 1e-12, 0.92, steps=6000 + 3000 * self.dim)
 
     @cached_property
     def row_cost(self) -> float:

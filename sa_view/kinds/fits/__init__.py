@@ -1,0 +1,1 @@
+"""A curve through measurements, as the app shows it."""
