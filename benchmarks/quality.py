@@ -2,6 +2,7 @@
 
 import random
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -31,17 +32,24 @@ def simanneal_rate(f: sa.Landscape, schedule: sa.Schedule) -> float:
 def row(case: tuple[str, int]) -> str:
     f = sa.landscape(*case)
     schedule = sa.fit_length(sa.suggest_schedule(f, EVALUATIONS), EVALUATIONS)
-    methods = {"ours": schedule, "SciPy": sa.DualAnnealing(EVALUATIONS, RUNS)}
+    assert f.minimum is not None
+    scipy = partial(sa.DualAnnealing, EVALUATIONS, RUNS, target=f.minimum + WITHIN)
+    methods = {"suggested": schedule, "SciPy": scipy(), "polished": scipy(local_search=True)}
     result = sa.compare(f, methods, runs=RUNS, success=sa.Success(WITHIN), seed=1, workers=1)
-    ours, scipy = (standing.rate.value for standing in result.standings.values())
-    rates = (ours, simanneal_rate(f, schedule), scipy)
+    suggested, *peers = (standing.rate.value for standing in result.standings.values())
+    bests = np.array(
+        [sa.minimize(f, maxfun=EVALUATIONS, seed=seed).fun for seed in range(100, 100 + RUNS)]
+    )
+    ours = float(np.mean(bests <= f.minimum + WITHIN))
+    rates = (ours, suggested, simanneal_rate(f, schedule), *peers)
     cells = [f"**{rate:.0%}**" if rate == max(rates) > 0 else f"{rate:.0%}" for rate in rates]
     return f"| {GALLERY[case[0]].title} | {case[1]} | {' | '.join(cells)} |"
 
 
 if __name__ == "__main__":
     cases = [(name, dim) for dim in (2, 10) for name, entry in GALLERY.items() if dim in entry.dims]
-    print("| Landscape | Dimensions | Suggested settings | simanneal | `dual_annealing` |")
-    print("|---|---|---|---|---|")
+    methods = "`minimize` | Suggested settings | simanneal | `dual_annealing` | With local search"
+    print(f"| Landscape | Dimensions | {methods} |")
+    print("|---" * 7 + "|")
     with ProcessPoolExecutor() as pool:
         print(*pool.map(row, cases), sep="\n")

@@ -146,8 +146,8 @@ class Formula(Text):
     def parse(self, text: str) -> str:
         return super().parse(text).replace(self.SPACE, " ")
 
-    def format(self, value: str) -> str:
-        return value.replace(" ", self.SPACE)
+    def format(self, value: str) -> str | None:
+        return value.replace(" ", self.SPACE) or None
 
 
 @dataclass(frozen=True, kw_only=True)

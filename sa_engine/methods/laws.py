@@ -13,7 +13,7 @@ from sa_engine.landscapes.landscape import Landscape
 Law = Sequence[float] | np.ndarray | Callable[[int], float] | str
 
 
-def checked_law(name: str, law: Law | None) -> Law | None:
+def checked_law(name: str, law: Law | float | None) -> Law | None:
     """A list becomes a tuple, so that the schedule cannot change."""
     if law is None or isinstance(law, str) or callable(law):
         return law

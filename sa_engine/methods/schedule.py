@@ -135,12 +135,13 @@ def own_schedule(
         epochs: How many there are. A list says so itself.
         more: Stop rules, such as `max_steps` or `target`.
     """
-    laws = {"temperatures": temperatures, "lengths": lengths}
+    own = {"own_temperatures": checked_law("temperatures", temperatures)}
     if isinstance(lengths, Real):
-        more["length"] = require_number("lengths", laws.pop("lengths"), above=0)
-    own = {f"own_{name}": checked_law(name, law) for name, law in laws.items()}  # type: ignore[arg-type]
+        more["length"] = require_number("lengths", lengths, above=0)
+    else:
+        own["own_lengths"] = checked_law("lengths", lengths)
     if epochs is None:
         epochs = next((len(law) for law in own.values() if isinstance(law, tuple)), None)
     if epochs is None:
         raise InputError("Give epochs, since a function or formula does not say when to stop.")
-    return Schedule(**{"length": 1, "growth": 1, "epochs": epochs} | own | more)
+    return Schedule(epochs=epochs, **{"length": 1, "growth": 1, **own, **more})

@@ -52,27 +52,33 @@ def diagnose(recording: Recording) -> dict[Symptom, Finding]:
         widths = recording.setup.proposal.widths(np.array(problem.bounds))
         reach = float(np.max(widths / problem.sides) * _quantile(totals["reach"], 0.5))
         if result.outside > 0.4 * result.steps and reach > 0.1:  # not just a well by the wall
-            found[Symptom.TOO_WIDE] = (
-                f"{percent(result.outside / result.steps)} of proposals fell outside the box. "
-                "Narrow the steps."
+            found[Symptom.TOO_WIDE] = Finding(
+                f"{percent(result.outside / result.steps)} of proposals fell outside the box.",
+                "Narrow the steps.",
             )
         elif result.accepted > 0.7 * result.steps and covered < 0.25:
-            found[Symptom.TOO_NARROW] = (
+            found[Symptom.TOO_NARROW] = Finding(
                 f"{percent(result.accepted / result.steps)} were accepted, yet the walker saw only "
-                f"{percent(covered)} of the box's width. Widen the steps."
+                f"{percent(covered)} of the box's width.",
+                "Widen the steps.",
             )
         elif late_uphill_rate < 0.02 and covered < 0.02 and result.accepted > 0.3 * result.steps:
-            found[Symptom.TOO_NARROW] = "The walker was still creeping downhill. Widen the steps."
+            found[Symptom.TOO_NARROW] = Finding(
+                "The walker was still creeping downhill.", "Widen the steps."
+            )
     if found:
         return found
 
     if early["uphill"] and early["uphill_accepted"] < 0.02 * early["uphill"]:
-        found[Symptom.FROZE_EARLY] = (
+        found[Symptom.FROZE_EARLY] = Finding(
             f"even at first it took only {percent(early['uphill_accepted'] / early['uphill'])} "
-            "of uphill moves, so it is close to greedy descent. Raise T0, or cool more slowly."
+            "of uphill moves, so it is close to greedy descent.",
+            "Raise T0, or cool more slowly.",
         )
     elif result.accepted and totals["accepted"][len(totals) // 3] > 0.995 * result.accepted:
-        found[Symptom.FROZE_EARLY] = "it hardly moved after the first third. Cool more slowly."
+        found[Symptom.FROZE_EARLY] = Finding(
+            "it hardly moved after the first third.", "Cool more slowly."
+        )
 
     excess = float(_quantile(rows.energy[late_from:], 0.5) / 2 - result.best_energy / 2)
     whole_fall = _quantile(rows.energy, 0.9) / 2 - result.best_energy / 2
@@ -80,7 +86,7 @@ def diagnose(recording: Recording) -> dict[Symptom, Finding]:
     lively = min(late_uphill_rate, late_rate) > 0.05 and excess > 0.1 * whole_fall
     if lively and cooling is not COOLINGS["constant"]:
         remedy = "Lower the decay or T0, or add epochs." if "decay" in cooling.uses else "Lower T0."
-        found[Symptom.STILL_HOT] = (
-            f"it was still taking {percent(late_uphill_rate)} of uphill moves. {remedy}"
+        found[Symptom.STILL_HOT] = Finding(
+            f"it was still taking {percent(late_uphill_rate)} of uphill moves.", remedy
         )
     return found

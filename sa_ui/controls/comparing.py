@@ -46,11 +46,10 @@ def _one_method(letter: str) -> None:
     if settings.equal and settings[f"{letter}_method"] == "annealing":
         st.caption("L is scaled to fit the budget.")
     copied = {f"{letter}_{id}": settings[id] for id in ids(SCHEDULE, STEPS)}
-    action(
-        f"Copy from the {TITLES[settings.kind.page]} page",
-        lambda: copied | {f"{letter}_method": "annealing"},
-        key=f"copy-{letter}",
-    )
+    copied[f"{letter}_method"] = "annealing"
+    if settings.cooling == "cycles":
+        copied |= {f"{letter}_method": "reheating", f"{letter}_cooling": "geometric"}
+    action(f"Copy from the {TITLES[settings.kind.page]} page", copied.copy, key=f"copy-{letter}")
 
 
 def map_controls() -> None:

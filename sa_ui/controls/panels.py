@@ -8,7 +8,7 @@ import streamlit as st
 from sa_ui.controls import landscapes
 from sa_ui.controls.widgets import action, bound, control, folded
 from sa_ui.state import session
-from sa_view.settings.catalogue import SCHEDULE, STEPS, STOPS, ids
+from sa_view.settings.catalogue import SCHEDULE, SETTINGS, STEPS, STOPS, ids
 from sa_view.settings.entries import SUGGESTED
 from sa_view.settings.suggestions import TEXTBOOK
 
@@ -66,7 +66,8 @@ def presets() -> None:
     suggested = dict.fromkeys(ids(SCHEDULE, STEPS), SUGGESTED)
     action("Suggest settings", suggested.copy, row, type="tertiary", icon=":material/undo:",
            help="Go back to the schedule and steps that suit this problem.")  # fmt: skip
-    action("Textbook", TEXTBOOK.copy, row, type="tertiary", icon=":material/menu_book:",
+    textbook = TEXTBOOK | {"l_formula": ""}
+    action("Textbook", textbook.copy, row, type="tertiary", icon=":material/menu_book:",
            help=_TEXTBOOK_HELP.format(**TEXTBOOK))  # fmt: skip
 
 
@@ -99,6 +100,13 @@ def _hold_switch() -> None:
     st.toggle("Hold T", held, help="Stay at T0, and do not cool.", **bound("hold", held, report))
 
 
+def _say_what_sets_temperature() -> None:
+    """Where a folded choice has taken the place of the T0 slider."""
+    settings = session.current().settings
+    if not SETTINGS["t0"].applies(settings):
+        st.caption("The temperatures are set below, under **Cooling and stopping**.")
+
+
 def single_run_controls() -> None:
     """The problem and the three sliders that matter most, then the rest folded away."""
     kind = session.current().settings.kind
@@ -106,6 +114,7 @@ def single_run_controls() -> None:
     with st.container():  # there even when empty, so that the sliders keep their places
         if kind.offers_holding:
             _hold_switch()
+        _say_what_sets_temperature()
     control("t0", "decay", "growth", explained=True)
     seed_row()
     presets()

@@ -23,7 +23,9 @@ def only_for_stepping(mark: parts.Mark) -> bool:
     """Whether a mark explains one proposal, which a picture does not stop for."""
     if isinstance(mark, parts.Segments | parts.Curve):
         return mark.proposal
-    return isinstance(mark, parts.Reach | parts.Edges | parts.Attempts)
+    if isinstance(mark, parts.Reach):
+        return not mark.shape  # a learned shape is part of the story
+    return isinstance(mark, parts.Edges | parts.Attempts)
 
 
 def _updater(artist: Artist, **properties: Callable[[int], Any]) -> Updater:
@@ -36,6 +38,12 @@ def _updater(artist: Artist, **properties: Callable[[int], Any]) -> Updater:
 
 def _box(x: float, y: float, to_x: float, to_y: float) -> list[tuple[float, float]]:
     return [(x, y), (to_x, y), (to_x, to_y), (x, to_y), (x, y)]
+
+
+def _outline(mark: parts.Reach, frames: parts.Columns, row: int) -> np.ndarray:
+    angles = np.linspace(0, 2 * np.pi, 41)
+    ellipse = frames[mark.shape][row].reshape(2, 2) @ [np.cos(angles), np.sin(angles)]
+    return ellipse.T * mark.widths + (frames[mark.x][row], frames[mark.y][row])
 
 
 def _chance(rises: np.ndarray, temperature: float) -> np.ndarray:
@@ -130,6 +138,8 @@ class MovingMarks:
                     self._lines(mark.width, mark.dash),
                     lambda row: [_box(*e) if mark.boxes else e.reshape(2, 2) for e in ends[row]],
                 )
+            case parts.Reach():
+                return lines(self._lines(1.8), lambda row: [_outline(mark, frames, row)])
             case parts.Trail():
                 return [self._trail(mark)]
             case parts.Glow():

@@ -132,7 +132,7 @@ class Reach(Item):
     y: str
     widths: tuple[float, float]
     outline: str  # ellipse, box or cross
-    shape: str = ""  # a column of 2 by 2 matrices, row by row, that stretch and turn the outline
+    shape: str = ""  # a column of 2 by 2 matrices, row by row, to use in place of the reach
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from sa_engine.core.errors import InputError
 from sa_engine.core.randomness import MAX_SEED
 from sa_engine.experiments.comparison import ComparisonExperiment
 from sa_engine.experiments.success import Rate
+from sa_engine.methods.schedule import COOLINGS
 from sa_engine.runs.chain import Setup
 from sa_engine.tables.numbers import DECIMAL_OR_GROUPED, TYPOGRAPHY
 from sa_view.cache import cached
@@ -24,7 +25,7 @@ from sa_view.scenes.view import View, Work
 from sa_view.settings.catalogue import PER_METHOD, SETTINGS, ids
 from sa_view.settings.comparing import LETTERS
 from sa_view.settings.links import PATHS, link_query, read_link
-from sa_view.settings.setups import schedule_of
+from sa_view.settings.setups import planned_schedule_of, schedule_of
 from sa_view.settings.values import Settings
 from sa_view.tasks import PricedTask, Report
 
@@ -95,8 +96,10 @@ class Challenge(NamedTuple):
 
     def _single_run(self, tuning: Tuning) -> Settings:
         """Its epochs are stretched or shortened to spend exactly the budget."""
-        own = self.settings.of_method("a").but(**tuning._asdict())
-        fitted = sa.fit_length(schedule_of(own), own.budget)
+        own = self.settings.of_method("a").but(**tuning._asdict(), l_formula="")
+        if own.cooling not in COOLINGS:  # the others would ignore the tuning
+            own = own.but(cooling="geometric")
+        fitted = sa.fit_length(planned_schedule_of(own, "A challenge"), own.budget)
         return own.but(length=fitted.length, max_steps=fitted.max_steps)
 
     def link_to_watch(self, tuning: Tuning) -> str:

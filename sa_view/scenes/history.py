@@ -52,11 +52,16 @@ def temperature_axis(temperatures: np.ndarray) -> Axis:
 
 
 def temperature_chart(recording: Recording) -> Chart:
-    temperatures = recording.setup.schedule.all_epochs.temperatures
-    count = math.ceil(recording.frames.time[-1])
-    epochs = np.unique(np.linspace(0, count - 1, 600).astype(np.int64))
-    held = temperatures[np.append(epochs, count - 1)]
-    line = Line(np.append(epochs, count), held, 2.5, stairs=True, heat=held)
+    schedule, time = recording.setup.schedule, recording.frames.time
+    if schedule.planned:
+        count = math.ceil(time[-1])
+        epochs = np.unique(np.linspace(0, count - 1, 600).astype(np.int64))
+        held = schedule.all_epochs.temperatures[np.append(epochs, count - 1)]
+        changes = np.append(epochs, count)
+    else:  # without the lone steps at an infinite T, with which scouting begins
+        rows = _bucket_ends(time, np.linspace(0, time[-1], 600))
+        changes, held = time[rows], np.nan_to_num(recording.frames.rows.temperature[rows], posinf=0)
+    line = Line(changes, held, 2.5, stairs=True, heat=held)
     axis = temperature_axis(held)
     if axis.log:  # the chart is short, so only its ends are labelled, with room round them
         margin = (axis.high / axis.low) ** 0.08 if axis.low > 1e-300 * axis.high else 1
@@ -70,7 +75,7 @@ def temperature_chart(recording: Recording) -> Chart:
         (line,),
         (Dot("time", "temperature", size=9, label="T", heat="temperature"),),
         reveal="time",
-        planned=True,
+        planned=schedule.planned,
     )
 
 
@@ -145,6 +150,8 @@ def energy_chart(recording: Recording, title: str, floor: float | None, *extra: 
 
 def phase_captions(recording: Recording) -> tuple[tuple[float, str], ...]:
     """A sentence for each tenth of the run, from the share of its uphill moves that were taken."""
+    if not recording.setup.schedule.planned:
+        return ((0.0, "In turn, it scouts for a new well and reheats from the best one."),)
     time, totals = recording.frames.time, recording.frames.rows.states
     ends = _bucket_ends(time, np.linspace(0, time[-1], 11)[1:])
     taken, tried = (

@@ -3,20 +3,31 @@
 import numpy as np
 
 from sa_engine.core.state import StopReason
-from sa_engine.methods.schedule import Schedule
+from sa_engine.methods.schedule import COOLINGS, Schedule
 from sa_engine.methods.timetable import Timetable, count_text
 from sa_engine.runs.chain import Setup
-from sa_engine.runs.diagnosis import diagnose
+from sa_engine.runs.diagnosis import Symptom, diagnose
 from sa_engine.runs.recording import Recording
 from sa_view.settings.values import Settings
 from sa_view.words import number, power_of_ten
+
+# For the coolings that have no T0 and decay to change.
+_REMEDIES = {
+    ("chances", Symptom.FROZE_EARLY): "Raise the two chances.",
+    ("chances", Symptom.STILL_HOT): "Lower the Chance at the end.",
+    ("formula", Symptom.FROZE_EARLY): "Start hotter, or let your formula fall more slowly.",
+    ("formula", Symptom.STILL_HOT): "Let your formula fall further.",
+}
 
 
 def run_facts(settings: Settings, setup: Setup, steps: int) -> str:
     """The steps and temperature that a run reached, which a stop rule can cut short."""
     epochs = setup.schedule.all_epochs
     reached = epochs.temperatures[np.searchsorted(epochs.ends, steps)]
-    facts = [f"{steps:,} steps", f"final T {number(reached)}"]
+    cooled = f"final T {number(reached)}"
+    if settings.cooling == "chances":  # the sidebar does not show what they come to
+        cooled = f"T from {number(epochs.temperatures[0])} to {number(reached)}"
+    facts = [f"{steps:,} steps", cooled if setup.schedule.planned else "reheating in cycles"]
     return " · ".join(filter(None, [*facts, settings.kind.move_name(setup.proposal)]))
 
 
@@ -51,12 +62,16 @@ def why_it_stopped(asked: Timetable, recording: Recording) -> str:
     return words
 
 
-def what_to_try(recording: Recording, solved: bool | None) -> str:
+def what_to_try(recording: Recording, solved: bool | None, cooling: str) -> str:
     """One thing: the remedy for what the run's numbers say went wrong, or else an experiment."""
-    for symptom, remedy in diagnose(recording).items():
-        return f"{symptom}: {remedy}"
-    if solved:
-        return "Try T0 = 0. That is greedy descent, which never goes uphill."
+    for symptom, (evidence, remedy) in diagnose(recording).items():
+        return f"{symptom}: {evidence} {_REMEDIES.get((cooling, symptom), remedy)}"
     if solved is None:
         return "Press New run. If another seed ends in the same place, that is a good sign."
+    if not recording.setup.schedule.planned:
+        return "Try fewer Steps in all." if solved else "Try more Steps in all, or press New run."
+    if solved and cooling in COOLINGS:
+        return "Try T0 = 0. That is greedy descent, which never goes uphill."
+    if solved:
+        return "Try shorter epochs, to see how quickly it can be cooled."
     return "Try cooling more slowly, with longer epochs, or press New run for another seed."

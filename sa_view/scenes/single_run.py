@@ -80,7 +80,7 @@ def single_run_view(
             grid[-1][0] = more[0].id
     title, ending = kind.title(problem, settings), kind.ending(problem, result, settings)
     main = replace(main, title=main.title or title)
-    advice = what_to_try(recording, ending.solved)
+    advice = what_to_try(recording, ending.solved, settings.cooling)
     values = tuple(ending.values.items())
     scene = Scene(
         (main, *beside, *more),

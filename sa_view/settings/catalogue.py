@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from sa_engine.core.randomness import MAX_SEED
-from sa_engine.methods.schedule import COOLINGS
 from sa_view.kinds import BUILT_IN_KINDS
 from sa_view.kinds.kind import Kind
 from sa_view.setting_types import (
@@ -16,48 +15,18 @@ from sa_view.setting_types import (
     Flag,
     Number,
     Setting,
-    Test,
-    even_stops,
-    fixed_stops,
-    stops_around,
-    whole_stops,
 )
 from sa_view.settings.comparing import COMPARE, LETTERS, METHOD, has_rivals
 from sa_view.settings.sampling import SAMPLING
-
-
-def _cooling_uses(id: str) -> Test:
-    return lambda settings: id in COOLINGS[settings.cooling].uses
-
-
-_DECAYS = (*even_stops(0.1, 0.45, 0.05), *even_stops(0.5, 0.99, 0.01), 0.995, 0.999, 1.0)
+from sa_view.settings.schedules import PLANNED_COOLINGS
+from sa_view.settings.schedules import SCHEDULE as SCHEDULE
 
 # fmt: off
-SCHEDULE = (
-    Number("t0", "Start temperature T0", "Hotter takes more uphill moves. At 0 it takes none.",
-           100.0, low=0, high=1e305, stops=lambda s: (0, *stops_around("t0", 1000, 1000)(s))),
-    Number("decay", "Decay", "It cools in stages, called epochs. Each multiplies T by this, so "
-           "nearer 1 is slower.", 0.85, above=0, high=1, stops=fixed_stops(*_DECAYS),
-           applies=_cooling_uses("decay")),
-    Number("length", "Epoch length L", "Steps in the first epoch, all at one temperature.", 10.0,
-           above=0, high=1e12, stops=whole_stops(1, 100_000)),
-    Number("growth", "L growth", "Each epoch has this many times the steps, L, of the one before.",
-           1.1, above=0, high=1000, stops=fixed_stops(*even_stops(0.8, 1.3, 0.01))),
-    Number("epochs", "Epochs", "How many temperatures the run goes through.", 50, low=1,
-           high=1_000_000, whole=True, stops=whole_stops(1, 1000)),
-    Choice("cooling", "Cooling", "How T falls. k counts epochs and t counts steps.", "geometric",
-           options={id: cooling.label for id, cooling in COOLINGS.items()}),
-    Number("reheat_every", "Reheat every", "Epochs from one reheating to the next.", 20, low=1,
-           high=1_000_000, whole=True, applies=_cooling_uses("reheat_every")),
-    Number("reheat_to", "Reheat to", "Each cycle starts at this share of the one before.", 0.5,
-           above=0, high=1, applies=_cooling_uses("reheat_to")),
-)
-
 STOPS = (
     Number("max_steps", "Step budget", "Stop after this many steps.", None, low=1, high=10**15,
            whole=True, optional=True),
     Number("min_temperature", "Lowest temperature", "Stop before T falls below this.", None,
-           low=0, optional=True),
+           low=0, optional=True, applies=lambda s: s.cooling != "cycles"),
     Number("patience", "Epochs without gain", "Stop after this many in a row with no new best.",
            None, low=1, high=1_000_000, whole=True, optional=True),
     Number("target", "Target value", "Stop as soon as the best is this good.", None,
@@ -117,13 +86,15 @@ def _copy_for(letter: str, setting: Setting) -> Setting:
     id, default = f"{letter}_{setting.id}", setting.default
     if setting.id == "method":
         default = ("annealing", "greedy", "random", "tempering")[LETTERS.index(letter)]
-    return replace(
-        setting,
-        id=id,
-        default=default,
-        applies=applies,
-        suggest=lambda s: s.suggested.get(id if setting.shared else setting.id, default),
-    )
+    if isinstance(setting, Choice) and setting.id == "cooling":  # here, reheating is a method
+        setting = replace(setting, options=PLANNED_COOLINGS)
+
+    def suggest(settings: Any) -> Any:
+        if setting.suggest is None:
+            return settings.suggested.get(id if setting.shared else setting.id, default)
+        return setting.suggest(settings.as_entered_for(letter))
+
+    return replace(setting, id=id, default=default, applies=applies, suggest=suggest)
 
 
 def _declare(*settings: Setting) -> None:

@@ -97,9 +97,11 @@ COMPARE = (
 
 METHOD = (
     Choice("method", "Method", "Greedy descent never goes uphill, and random search only guesses. "
-           "Parallel tempering has walkers at several temperatures, which swap places.",
+           "Parallel tempering has walkers at several temperatures, which swap places. Reheating "
+           "anneals again and again, at temperatures that it picks itself.",
            "annealing", shared=True,
-           options={"annealing": "Annealing", "greedy": "Greedy descent",
+           options={"annealing": "Annealing", "reheating": "Reheating in cycles",
+                    "greedy": "Greedy descent",
                     "restarts": "Greedy with restarts", "random": "Random search",
                     "fixed": "Fixed temperature", "tempering": "Parallel tempering"}),
     Number("descents", "Descents", "Each starts from a new random point.", 10, low=1, high=10_000,

@@ -96,5 +96,10 @@ def crowd_preset(settings: Values, pace: dict[str, Any]) -> dict[str, Any]:
     width = rounded(0.15 * settings.suggested["side"])
     steps = {"width": width, "proposal": "gaussian", "scaling": "fixed", "one_at_a_time": False}
     no_stops = dict.fromkeys(("max_steps", "min_temperature", "patience", "target"))
-    schedule = {"t0": settings.suggested["t0"], "cooling": "geometric", "growth": 1}
+    schedule = {
+        "t0": settings.suggested["t0"],
+        "cooling": "geometric",
+        "growth": 1,
+        "l_formula": "",
+    }
     return pace | schedule | steps | no_stops

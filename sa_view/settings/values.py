@@ -87,3 +87,9 @@ class Settings:
         if letter not in self._methods:
             self._methods[letter] = self.but(**{s.id: self[f"{letter}_{s.id}"] for s in PER_METHOD})
         return self._methods[letter]
+
+    def as_entered_for(self, letter: str) -> "Settings":
+        """The same, but with only what was entered for that method, so that the rest can follow."""
+        own = {id: f"{letter}_{id}" for id in ids(PER_METHOD)}
+        entered = {id: self.entered[copy] for id, copy in own.items() if copy in self.entered}
+        return self.without(*own).but(**entered | {"method": self[own["method"]]})

@@ -14,7 +14,7 @@ from sa_engine.landscapes.proposals import PROPOSALS, Proposal
 from sa_engine.runs.chain import Result
 from sa_view.kinds.kind import Click, Ending, Kind
 from sa_view.kinds.landscapes import settings as declared
-from sa_view.kinds.landscapes.building import landscape_of
+from sa_view.kinds.landscapes.building import landscape_of, reading_of
 from sa_view.kinds.landscapes.ending import landscape_ending
 from sa_view.kinds.landscapes.picture import LandscapePicture, drawn_axes
 from sa_view.kinds.landscapes.suggestions import suggest_for
@@ -45,7 +45,7 @@ class Landscapes(Kind[sa.Landscape]):
     def settings_of(self, f: sa.Landscape) -> dict[str, Any]:
         for name, entry in GALLERY.items():
             in_its_box = set(f.bounds) == set(map(tuple, np.reshape(entry.box, (-1, 2))))
-            if f.minima and f.reading.text == entry.formula and in_its_box:
+            if f.minima and in_its_box and f.reading.text == reading_of(entry.formula).text:
                 return {"landscape": name}
         return {"landscape": "custom"}
 
@@ -53,7 +53,11 @@ class Landscapes(Kind[sa.Landscape]):
         return settings.landscape
 
     def proposal(self, settings: Values) -> Proposal:
-        options = {id: settings[id] for id in ("one_at_a_time", "scaling", "fit_box")}
+        if settings.proposal == "learned":
+            axes = drawn_axes(self.build(settings), settings)
+            return sa.Learned(settings.width, fit_box=True, drawn_axes=axes)
+        options = {id: settings[id] for id in ("one_at_a_time", "fit_box")}
+        options["scaling"] = "fixed" if declared.reheats(settings) else settings.scaling
         return PROPOSALS[settings.proposal](settings.width, **options)
 
     def start(self, settings: Values) -> tuple[float, ...] | None:
@@ -102,6 +106,8 @@ class Landscapes(Kind[sa.Landscape]):
         return () if is_usual else names
 
     def move_name(self, proposal: Proposal) -> str:
+        if isinstance(proposal, sa.Learned):
+            return "learned steps"
         scaling = {"temperature": ", shrinking with √T", "adaptive": ", adapting"}
         name = f"{type(proposal).__name__} steps of {number(proposal.width)}"
         name += scaling.get(proposal.scaling, "")

@@ -8,7 +8,7 @@ import numpy as np
 import sa_engine as sa
 from sa_engine.landscapes.box import BoxProblem
 from sa_engine.runs.recording import Frames, Recording
-from sa_view.kinds.columns import epoch_axis
+from sa_view.kinds.columns import epoch_axis, with_start
 from sa_view.kinds.landscapes.terrain import (
     GRID_POINTS,
     WHOLE,
@@ -37,6 +37,8 @@ from sa_view.player.scene import (
 from sa_view.setting_types import Values
 
 B = TypeVar("B", bound=BoxProblem)
+
+_SMALLEST_ELLIPSE = 0.08  # as a share of the box
 
 
 class LandscapePicture(Picture[B]):
@@ -135,7 +137,24 @@ def walker_columns(cut: Slice, recording: Recording, frames: Frames) -> Columns:
     ):
         states = states_from_start(recording, frames, points, energy)
         columns[f"{name}x"], columns[f"{name}y"] = place_on_chart(f, *states, cut)
+    if isinstance(recording.setup.proposal, sa.Learned):
+        shapes = _step_shapes(recording, frames)
+        columns["step_shape"] = with_start(frames, shapes[0], shapes)
     return columns
+
+
+def _step_shapes(recording: Recording, frames: Frames) -> np.ndarray:
+    """For each frame, the matrix that turns a circle into the learned steps' ellipse."""
+    f, proposal = recording.setup.problem, recording.setup.proposal
+    assert isinstance(f, sa.Landscape)
+    xx, xy, yy = np.maximum(frames.rows.spread, [1e-300, -np.inf, 1e-300]).T
+    # Near a minimum it shrinks far below a pixel, so it is enlarged to keep its shape in sight.
+    size = np.sqrt(xx + yy)
+    share_of_box = np.max(proposal.widths(np.array(f.bounds)) / f.sides)
+    drawn = np.maximum(size, _SMALLEST_ELLIPSE / share_of_box if f.dim > 1 else 0) / size
+    across = np.sqrt(xx)  # the Cholesky factor
+    up = np.sqrt(np.maximum(yy - (xy / across) ** 2, 0))
+    return drawn[:, None] * np.column_stack([across, np.zeros_like(up), xy / across, up])
 
 
 def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
@@ -146,6 +165,9 @@ def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
     if f.dim == 1 or proposal.one_at_a_time:
         outline = "cross"
     reach = (float(widths[cut.across]), float(widths[cut.up]) if f.dim > 1 else 0.0)
+    steps = Reach("x", "y", reach, outline)
+    if isinstance(proposal, sa.Learned):
+        steps = replace(steps, shape="step_shape", name="step shape")
     return (
         Trail(
             "x",
@@ -155,7 +177,7 @@ def walker_marks(recording: Recording, cut: Slice = WHOLE) -> tuple[Mark, ...]:
             heat="temperature",
             name="path, hot to cold",
         ),
-        Reach("x", "y", reach, outline),
+        steps,
         Dot("best_x", "best_y", "star", 18, colour="best", name="best"),
         Attempts("proposed_x", "proposed_y", origin=("x", "y")),
         Dot("x", "y", size=14, heat="temperature"),

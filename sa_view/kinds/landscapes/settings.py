@@ -2,6 +2,7 @@
 
 from sa_engine.formulas.reading import MAX_DIM
 from sa_engine.landscapes.gallery import GALLERY
+from sa_engine.landscapes.learned import FIRST_WIDTH
 from sa_engine.landscapes.proposals import PROPOSALS
 from sa_view.kinds.landscapes.building import as_stated, has_any_dim
 from sa_view.setting_types import (
@@ -11,6 +12,7 @@ from sa_view.setting_types import (
     Number,
     Numbers,
     Values,
+    rounded,
     stops_around,
     when,
 )
@@ -20,6 +22,24 @@ _typed = when("landscape", "custom")
 
 def _has_more_axes(settings: Values) -> bool:
     return settings.suggested["dim"] > 2
+
+
+def reheats(settings: Values) -> bool:
+    return settings.cooling == "cycles" or settings.method == "reheating"
+
+
+def _is_set_by_hand(settings: Values) -> bool:
+    return settings.proposal != "learned"
+
+
+def _suggested_proposal(settings: Values) -> str:
+    return "learned" if reheats(settings) else settings.suggested.get("proposal", "gaussian")
+
+
+def _suggested_width(settings: Values) -> float:
+    if _is_set_by_hand(settings):
+        return settings.suggested.get("width", 0.25)
+    return rounded(FIRST_WIDTH * settings.suggested["side"])
 
 
 # fmt: off
@@ -49,14 +69,18 @@ RUN = (
 
 MOVES = (
     Number("width", "Step width", "How far a proposed move reaches, in the units of x.", 0.25,
-           above=0, high=1e155, stops=stops_around("side", 2000, 1)),
-    Choice("proposal", "Step shape", "Cauchy steps are mostly short, with rare long jumps.",
-           "gaussian", options={id: id.title() for id in PROPOSALS}),
+           above=0, high=1e155, stops=stops_around("side", 2000, 1), suggest=_suggested_width),
+    Choice("proposal", "Step shape", "Cauchy steps are mostly short, with rare long jumps. Learned "
+           "steps begin at the Step width, and stretch to lie along the valley.", "gaussian",
+           options={id: id.title() for id in PROPOSALS} | {"learned": "Learned from the valley"},
+           suggest=_suggested_proposal),
     Flag("one_at_a_time", "One coordinate at a time", "Each step moves along one random axis.",
-         False),
+         False, applies=_is_set_by_hand),
     Choice("scaling", "Width over the run", "Narrower steps suit a colder walker.", "fixed",
-           options={"fixed": "Fixed", "temperature": "Shrinks with √T", "adaptive": "Adapts"}),
-    Flag("fit_box", "Fit steps to the box", "Shorter sides of the box get narrower steps.", False),
+           options={"fixed": "Fixed", "temperature": "Shrinks with √T", "adaptive": "Adapts"},
+           applies=lambda s: _is_set_by_hand(s) and not reheats(s)),
+    Flag("fit_box", "Fit steps to the box", "Shorter sides of the box get narrower steps.", False,
+         applies=_is_set_by_hand),
 )
 
 PICTURE = (

@@ -68,8 +68,9 @@ const OUTLINES = {
 
 /** @type {Painter} */
 function Reach(pen, mark, now) {
-  if (now.atEnd && !now.stepping) return;
-  const [x, y, reach] = [now.value(mark.x), now.value(mark.y), now.table.reach[now.row]];
+  if (now.atEnd && !now.stepping && !mark.shape) return;
+  const [x, y] = [now.value(mark.x), now.value(mark.y)];
+  const reach = mark.shape ? 1 : now.table.reach[now.row];
   const [a, b, c, d] = mark.shape ? now.value(mark.shape) : [1, 0, 0, 1];
   const [across, up] = [mark.widths[0] * reach, mark.widths[1] * reach];
   pen.context.beginPath();
@@ -79,8 +80,9 @@ function Reach(pen, mark, now) {
       pen.context[i ? "lineTo" : "moveTo"](...point);
     });
   }
-  pen.context.globalAlpha = 0.55;
-  stroke(pen, colourOf(pen, mark, now), 1);
+  if (mark.shape) stroke(pen, pen.palette.paper, 4); // a halo, so that it shows over the path
+  pen.context.globalAlpha = mark.shape ? 1 : 0.55;
+  stroke(pen, colourOf(pen, mark, now), mark.shape ? 1.8 : 1);
 }
 
 /** @type {Painter} */

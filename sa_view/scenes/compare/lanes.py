@@ -47,6 +47,8 @@ def run_lane(
 
     epochs, energy = setup.schedule.all_epochs, by_frame("energy")
     temperature = epochs.temperatures[np.searchsorted(epochs.ends, np.minimum(steps, end.steps))]
+    if not setup.schedule.planned:
+        temperature[1 : 1 + written] = rows.temperature[:written]
     return Lane(
         setup,
         end,

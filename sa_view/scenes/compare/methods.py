@@ -1,6 +1,7 @@
 """The methods that take part in a comparison."""
 
 from dataclasses import replace
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,10 @@ import sa_engine as sa
 from sa_engine.core.percent import percent
 from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import Setup
-from sa_view.setting_types import Choice, Flag
+from sa_view.setting_types import Choice, Flag, Formula
 from sa_view.settings.catalogue import PER_METHOD, SETTINGS, STOPS, ids
 from sa_view.settings.comparing import LETTERS, VARIED
-from sa_view.settings.setups import playable, schedule_of
+from sa_view.settings.setups import planned_schedule_of, playable
 from sa_view.settings.values import Settings
 
 _MOST_DIFFERENCES = 3
@@ -52,6 +53,8 @@ def _value_words(id: str, value: Any) -> str:
             return options[value].split(":")[0]  # without the formula that may follow
         case Flag():
             return "on" if value else "off"
+        case Formula():
+            return shorten(value, 24, placeholder="…") or "not given"
     return f"{value:g}"
 
 
@@ -84,6 +87,8 @@ def target_of(settings: Settings) -> float | None:
 def _timetable(settings: Settings) -> Timetable:
     steps, target = budget_of(settings), target_of(settings)
     match settings.method:
+        case "reheating":
+            return sa.Reheating(steps, target=target)
         case "greedy":
             return sa.Greedy(steps, target=target)
         case "restarts":
@@ -98,7 +103,7 @@ def _timetable(settings: Settings) -> Timetable:
             rungs = np.geomspace(settings.held, settings.hottest, settings.rungs)
             turn = max(10, steps // 20_000, settings.kind.build(settings).freedom())
             return sa.Tempering(steps, tuple(rungs.tolist()), turn, target=target)
-    schedule = schedule_of(settings)
+    schedule = planned_schedule_of(settings, "Annealing")
     return sa.fit_length(schedule, steps) if settings.equal else playable(schedule, settings)
 
 

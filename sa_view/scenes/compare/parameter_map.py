@@ -16,7 +16,7 @@ from sa_view.scenes.compare.methods import stop_rule_facts
 from sa_view.scenes.view import Cells, View, Work
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.comparing import VARIED
-from sa_view.settings.setups import schedule_of
+from sa_view.settings.setups import planned_schedule_of
 from sa_view.settings.values import Settings
 from sa_view.words import number
 
@@ -45,7 +45,13 @@ def map_work(settings: Settings) -> Work:
         for axis in ("map_x", "map_y")
         if settings[axis] != "none"
     }
-    kind, asked = settings.kind, schedule_of(settings)
+    kind, asked = settings.kind, planned_schedule_of(settings, "A map")
+    for id in axes:
+        if (asked.own_temperatures or asked.own_lengths) and not SETTINGS[id].applies(settings):
+            raise sa.InputError(
+                f"Your formulas in k do not use {VARIED[id]}, so varying it would change nothing. "
+                "Vary something else, or change them under The other settings."
+            )
     # Every cell must be a run that its own page can replay whole.
     schedule = replace(asked, max_steps=min(kind.step_limit, asked.max_steps or kind.step_limit))
     same_final = settings.same_final and "decay" in axes
@@ -110,7 +116,10 @@ def _cell_settings(
     """What to change in a single run to get exactly the cell's median run."""
     place = cell_at(result, x, y)
     schedule = experiment.setup_at(place).schedule
+    assert isinstance(schedule, sa.Schedule)
     fitted = {id: getattr(schedule, id) for id in ("length", "growth", "epochs", "max_steps")}
+    if schedule.law == "geometric":  # perhaps from chances, which the cell's values replace
+        fitted |= {id: getattr(schedule, id) for id in ("cooling", "t0", "decay")}
     return result.values_at(place) | fitted | {"seed": int(result.typical_seed[place])}
 
 

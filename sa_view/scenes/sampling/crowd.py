@@ -40,7 +40,7 @@ from sa_view.scenes.history import heat_scale, temperature_axis
 from sa_view.scenes.run_words import schedule_warnings
 from sa_view.scenes.sampling.sampler import flat_settings
 from sa_view.scenes.view import Figure, View, Work
-from sa_view.settings.setups import schedule_of, setup_of
+from sa_view.settings.setups import planned_schedule_of, schedule_of, setup_of
 from sa_view.settings.values import Settings
 from sa_view.words import number
 
@@ -105,6 +105,7 @@ class _Crowd(Experiment[Runs]):
 
 def crowd_work(settings: Settings) -> Work:
     flat, warnings = flat_settings(settings)
+    planned_schedule_of(flat, "The crowd")
     crowd = _Crowd(setup_of(flat), settings.walkers, settings.seed)
     return Work(crowd, partial(_view, flat, warnings, crowd))
 
