@@ -117,14 +117,14 @@ class BoxProblem(Problem):
             raise InputError(f"{name} must be {self.dim} number(s), one per axis, not {value!r}.")
         return point
 
-    def checked_start(self, start: Any) -> np.ndarray:
+    def checked_start(self, start: Any, name: str = "start") -> np.ndarray:
         """The start as an array, which is empty when each run draws its own."""
         if start is None:
             return np.empty(0)
-        point = self.point(start, "start")
+        point = self.point(start, name)
         for value, (low, high) in zip(point, self.bounds, strict=True):
             if not low <= value <= high:
-                raise InputError(f"start has {value:g}, outside the box [{low:g}, {high:g}].")
+                raise InputError(f"{name} has {value:g}, outside the box [{low:g}, {high:g}].")
         return point
 
     def axes_for(self, proposal: Any) -> np.ndarray:

@@ -131,7 +131,7 @@ def _started(
     problem: BoxProblem, maxfun: int, seed: int, x0: ArrayLike | None, halt: np.ndarray | None
 ) -> tuple[Chain, int]:
     """A chain at its start, and the calls of a Python function that it took to find one."""
-    start = None if x0 is None else problem.checked_start(problem.point(x0, "x0"))
+    start = None if x0 is None else problem.checked_start(x0, "x0")
     if not isinstance(problem, Function):
         return Chain(Setup(problem, _ENDLESS, Learned(), start), seed, halt), 1
     function, calls = problem.function, 0

@@ -58,6 +58,8 @@ def _warm_up() -> None:
     for problem in (sa.landscape("sphere"), sa.make_cities()):
         sa.run(problem, sa.Greedy(1))
         sa.run_many(problem, sa.Greedy(1), runs=32, workers=1)  # enough to move in a block
+    for method in (sa.Reheating(1), sa.Greedy(1)):
+        sa.run(sa.landscape("sphere"), method, proposal=sa.Learned())
 
 
 def _expire_rooms() -> None:
