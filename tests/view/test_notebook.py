@@ -142,9 +142,8 @@ def test_a_slow_function_is_estimated_from_its_run():
     chart = sa_view.show(plane, sa.RandomSearch(200), bounds=BOX).view.scene.charts[0]
     ground = chart.layers[0]
     x, y = np.meshgrid(ground.x, ground.y)
-    known = np.isfinite(ground.values)
-    assert "Estimated" in chart.title and known.mean() > 0.8
-    np.testing.assert_allclose(ground.values[known], (x + 2 * y)[known], atol=1e-9)
+    errors = np.abs(ground.values - (x + 2 * y))
+    assert "Estimated" in chart.title and (errors < 1e-9).mean() > 0.8 and errors.max() < 2
 
 
 def test_a_thinned_trace_keeps_its_true_totals_and_is_not_run_again():

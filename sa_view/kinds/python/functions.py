@@ -8,6 +8,7 @@ import numpy as np
 from scipy.interpolate import griddata
 from scipy.spatial import QhullError
 
+from sa_engine.core.walker import OUTSIDE
 from sa_engine.landscapes.box import Bounds, BoxProblem
 from sa_engine.runs.recording import Recording
 from sa_view.cache import cached
@@ -49,11 +50,13 @@ class Estimate(BoxProblem):
         known, wanted = ((p / self.sides)[..., self.drawn] for p in (self.points, points))
         if len(self.drawn) == 1:
             order = np.argsort(known[:, 0])
-            return np.interp(wanted[..., 0], known[order, 0], self.values[order], np.nan, np.nan)
+            return np.interp(wanted[..., 0], known[order, 0], self.values[order])
+        nearest = griddata(known, self.values, wanted, "nearest")
         try:
-            return griddata(known, self.values, wanted)
+            between = griddata(known, self.values, wanted)
         except QhullError:  # too few points to span an area
-            return np.full(wanted.shape[:-1], np.nan)
+            return nearest
+        return np.where(np.isnan(between), nearest, between)
 
 
 @cached
@@ -67,7 +70,7 @@ def _on_a_grid(f: BoxProblem, cut: Slice, resolution: int) -> Estimate:
 
 def _from_the_run(f: BoxProblem, recording: Recording) -> Estimate:
     rows = recording.frames.rows
-    tried = np.flatnonzero(np.isfinite(rows.proposed_energy))
+    tried = np.flatnonzero(rows.proposed_energy != OUTSIDE)
     tried = tried[:: 1 + len(tried) // _MOST_POINTS]
     points = np.vstack([recording.start, rows.proposed[tried]])
     values = np.append(recording.start_energy, rows.proposed_energy[tried])

@@ -63,13 +63,7 @@ export class InNotebook {
     this.notice = element("p", { class: "al-notice", role: "status" });
     const hideStill = element("style", {}, `img[src$="${first.still}"] { display: none; }`);
     this.root = element("div", { class: "al-notebook", tabindex: "0" }, hideStill, this.controls);
-    // The notebook's shortcuts would take these from a slider or a button.
-    this.root.onkeydown = (event) =>
-      /^(Arrow(Left|Right)|Enter| )$/.test(event.key) &&
-      event.target !== this.root &&
-      !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey)
-        ? event.stopPropagation()
-        : undefined;
+    this.root.onkeydown = (event) => this.#keepKey(event);
     parent.append(this.root);
 
     this.player = new Player(this.root, {
@@ -92,6 +86,18 @@ export class InNotebook {
       if (held) this.player.playing = false;
     });
     this.sight.observe(this.root);
+  }
+
+  /**
+   * The notebook's shortcuts would take these keys from a slider, a button or the step box.
+   * @param {KeyboardEvent} event
+   */
+  #keepKey(event) {
+    const modified = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
+    if (modified || event.target === this.root) return;
+    if (["ArrowLeft", "ArrowRight", "Enter", " "].includes(event.key)) event.stopPropagation();
+    // The step box lets go of the focus on Enter, so that the arrows step on from there.
+    if (!this.root.contains(document.activeElement)) this.root.focus({ preventScroll: true });
   }
 
   /** @param {Scene | null} scene */
