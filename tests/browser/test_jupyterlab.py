@@ -54,6 +54,7 @@ def test_two_players_move_follow_a_slider_share_the_keys_and_leave_stills(lab, v
     expect(players).to_have_count(2, timeout=180_000)
     first, second = players.all()
     for player, still in zip(players.all(), stills.all(), strict=True):
+        player.get_by_label("Restart").click()  # on a slow machine it may have ended
         picture = picture_of(player)
         expect(step_of(player)).not_to_have_value(step_of(player).input_value())
         assert picture_of(player) != picture

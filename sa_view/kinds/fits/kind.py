@@ -15,7 +15,7 @@ from sa_view.kinds.fits.building import STAND_IN, fit_of, measurements_of, uploa
 from sa_view.kinds.fits.picture import FitPicture
 from sa_view.kinds.fits.report import in_words, to_match
 from sa_view.kinds.kind import Download, Ending, Kind, schedule_values
-from sa_view.setting_types import Values, number_text
+from sa_view.setting_types import Upload, Values, number_text
 from sa_view.words import number
 
 _NAMED_IN_WORDS = 4  # parameters; the values to copy hold them all
@@ -40,6 +40,9 @@ class Fits(Kind[sa.Fit]):
         arguments = [repr(settings.curve), f"x={fit.x.tolist()!r}", f"y={fit.y.tolist()!r}"]
         arguments += [f"bounds={bounds!r}", f"noise={fit.noise!r}", f"x_name={fit.x_name!r}"]
         return "sa.fit(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"
+
+    def settings_of(self, fit: sa.Fit) -> dict[str, Any]:
+        return {"data": "file", "table": Upload(b"")}
 
     def variant(self, settings: Values) -> Hashable:
         """Temperatures are in the units of y, squared, so each table keeps its own."""

@@ -24,7 +24,7 @@ from sa_view.words import number
 
 class Landscapes(Kind[sa.Landscape]):
     id, label, page = "landscape", "Landscape", "playground"
-    problem_type, picture_type = sa.Landscape, LandscapePicture
+    problem_type, picture_type = sa.Landscape, LandscapePicture[sa.Landscape]
     problem_settings, run_settings = declared.PROBLEM, declared.RUN
     move_settings, picture_settings = declared.MOVES, declared.PICTURE
     folded, folded_label = ("dim", "start", "maximise", "minimum"), "Start, dimensions and formula"

@@ -70,7 +70,7 @@ export class InNotebook {
       plotly: () => (plotlyLoading ??= loadPlotly(ask)),
       hasKeys: () => this.root.contains(document.activeElement),
     });
-    this.report = element("details", { class: "al-report" });
+    this.report = element("details", { class: "al-report", open: "" });
     this.root.append(this.notice, this.report);
     this.#show(first);
 
