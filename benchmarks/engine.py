@@ -23,6 +23,7 @@ import numpy as np
 import psutil
 import pygmo
 from scipy.optimize import dual_annealing
+from scipy.spatial.distance import cdist
 
 import sa_engine as sa
 from benchmarks.peers import run_simanneal
@@ -146,7 +147,8 @@ def single_runs() -> Iterator[Figure]:
 def tours() -> Iterator[Figure]:
     """Both work out only the change in length."""
     cities = sa.make_cities("random", 200)
-    table, schedule = cities.distances.matrix.tolist(), sa.suggest_schedule(cities, 2_000_000)
+    table = cdist(cities.points, cities.points).tolist()
+    schedule = sa.suggest_schedule(cities, 2_000_000)
 
     def reverse(tour: list[int]) -> float:
         i, j = sorted(random.sample(range(1, len(tour)), 2))

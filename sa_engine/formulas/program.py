@@ -30,7 +30,7 @@ _COLUMN_COSTS[list(_ARITHMETIC)] = 0.003
 _COLUMN_COSTS[[Op.COS, Op.SIN, Op.DIVIDE, Op.SQRT]] = 0.022
 _COLUMN_COSTS[[Op.EXP, Op.LOG]] = 0.1
 _COLUMN_COSTS[list(_SLOW_OPS)] = 0.5
-LOOP_COST = 0.15  # of beginning a loop along a row, which its points share
+LOOP_COST = 0.1  # of beginning a loop along a row, which its points share
 
 
 def compile_program(expression: Expression, dim: int) -> Program:

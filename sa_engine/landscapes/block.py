@@ -146,8 +146,9 @@ def point_block_speedup(program: Program, proposal: Proposal, step_cost: float, 
         return 1.0
     dim, width = len(program.spans) - 1, min(runs, column_count(program))
     jumps = (1 if proposal.one_at_a_time else dim) * _JUMP_COSTS[type(proposal)]
-    moving = 0.08 + dim / 125 + (16 + 2 * dim) * LOOP_COST / width
-    return (step_cost + jumps) / (moving + jumps + column_cost(program, width))
+    moving = 0.08 + dim / 125 + (20 + 2 * dim) * LOOP_COST / width
+    alone = step_cost + jumps + (0.15 if proposal.one_at_a_time else 0)  # as measured
+    return alone / (moving + jumps + column_cost(program, width))
 
 
 def new_point_block(

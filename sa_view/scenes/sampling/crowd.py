@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 import sa_engine as sa
+from sa_engine.core.halt import require_not_halted
 from sa_engine.core.percent import percent
 from sa_engine.core.randomness import seeds_from
 from sa_engine.experiments.experiment import Experiment, Task
@@ -14,7 +15,6 @@ from sa_engine.runs.blocks import cost_of_each
 from sa_engine.runs.chain import Setup
 from sa_engine.runs.many import Batch, Runs
 from sa_engine.sampling.exact import MESH_BYTES, Boltzmann, Mesh, mesh_cost
-from sa_engine.sampling.halting import stop_if_halted
 from sa_view.kinds.landscapes.terrain import (
     GRID_POINTS,
     axis_of,
@@ -84,7 +84,7 @@ class _Crowd(Experiment[Runs]):
         mesh = Mesh(self.f, refined_at.tolist(), halt=halt)
         means, spreads, grids = [], [], []
         for temperature in self.temperatures:
-            stop_if_halted(halt)
+            require_not_halted(halt)
             exact = Boltzmann(mesh, temperature)
             means.append(exact.mean_energy)
             spreads.append(exact.energy_spread)
