@@ -10,6 +10,8 @@ from sa_engine.core.state import StopReason
 from sa_engine.custom.problems import Custom
 from sa_engine.experiments.comparison import compare
 from sa_engine.experiments.dual_annealing import DualAnnealing
+from sa_engine.experiments.freezing import freezing
+from sa_engine.experiments.heat_curves import Freezing
 from sa_engine.experiments.parameter_map import parameter_map
 from sa_engine.experiments.success import Success
 from sa_engine.fits.fit import Fit, fit
@@ -66,6 +68,7 @@ __all__ = [
     "Fit",
     "FixedStep",
     "FixedTemperature",
+    "Freezing",
     "Gaussian",
     "Graph",
     "Greedy",
@@ -109,6 +112,7 @@ __all__ = [
     "fit",
     "fit_length",
     "formula",
+    "freezing",
     "greedy_two_opt",
     "inline",
     "judge",

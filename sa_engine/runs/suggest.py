@@ -46,7 +46,7 @@ def suggest_schedule(
             a tour. Other kinds take as many as their size calls for.
         bounds: The box, if `problem` is a Python function.
     """
-    scale = _temperature_scale(as_problem(problem, bounds))
+    scale = temperature_scale(as_problem(problem, bounds))
     return _cooling(scale, scale.steps if steps is None else require_count("steps", steps))
 
 
@@ -65,7 +65,7 @@ def suggest_fixed_steps(
     steps, f = require_count("steps", steps), as_problem(problem, bounds)
     if not isinstance(f, BoxProblem):
         raise InputError("Gaussian steps need a function in a box. Use suggest_schedule instead.")
-    hot, final_share, *_ = _temperature_scale(f)
+    hot, final_share, *_ = temperature_scale(f)
     width = float(f"{f.sides.max() / max(10, 5 * f.dim):.2g}")
     # One width serves every axis, unless it would overshoot the shortest side.
     proposal = Gaussian(width, fit_box=bool(f.sides.max() > 5 * f.sides.min()))
@@ -73,7 +73,7 @@ def suggest_fixed_steps(
     return _cooling(TemperatureScale(3 * hot, 300 * final_share), steps), proposal
 
 
-def _temperature_scale(problem: Problem) -> TemperatureScale:
+def temperature_scale(problem: Problem) -> TemperatureScale:
     return problem.temperature_scale(partial(_probe_energies, problem))
 
 

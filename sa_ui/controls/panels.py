@@ -10,6 +10,7 @@ from sa_ui.controls.widgets import action, bound, control, folded
 from sa_ui.state import session
 from sa_view.settings.catalogue import SCHEDULE, SETTINGS, STEPS, STOPS, ids
 from sa_view.settings.entries import SUGGESTED
+from sa_view.settings.freezing import FREEZING
 from sa_view.settings.suggestions import TEXTBOOK
 
 ESSENTIALS = ("t0", "decay", "length", "growth", "epochs", "width", "move")
@@ -118,6 +119,8 @@ def single_run_controls() -> None:
     control("t0", "decay", "growth", explained=True)
     seed_row()
     presets()
+    with st.container():
+        control(*ids(FREEZING))
     folded("Epochs and steps", lambda: control("length", "epochs", *ids(STEPS)))
     problem_fold()
     folded("Cooling and stopping", _cooling_and_stopping)

@@ -4,6 +4,7 @@ from sa_view.cache import shared
 from sa_view.scenes.compare.many_runs import many_runs_work
 from sa_view.scenes.compare.parameter_map import map_work
 from sa_view.scenes.compare.race import race_work
+from sa_view.scenes.freezing import freezing_work
 from sa_view.scenes.sampling.crowd import crowd_work
 from sa_view.scenes.sampling.hold import hold_work
 from sa_view.scenes.single_run import single_run_work
@@ -19,7 +20,7 @@ def work_for(page: str, settings: Settings) -> Work:
     elif page == "compare":
         plan = {"race": race_work, "many": many_runs_work, "map": map_work}[settings.experiment]
     else:
-        plan = single_run_work
+        plan = freezing_work if settings.freezing else single_run_work
     work = plan(settings)
     work.experiment.require_affordable(WORK_LIMIT)
     return work

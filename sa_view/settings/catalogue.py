@@ -17,6 +17,7 @@ from sa_view.setting_types import (
     Setting,
 )
 from sa_view.settings.comparing import COMPARE, LETTERS, METHOD, has_rivals
+from sa_view.settings.freezing import FREEZING
 from sa_view.settings.sampling import SAMPLING
 from sa_view.settings.schedules import PLANNED_COOLINGS
 from sa_view.settings.schedules import SCHEDULE as SCHEDULE
@@ -125,7 +126,7 @@ def register(kind: Kind) -> None:
     _declare_for_each_method(*moves)
 
 
-_declare(*STOPS, *COMMON, CODE, *SAMPLING, *COMPARE, PROBLEM)
+_declare(*STOPS, *COMMON, CODE, *FREEZING, *SAMPLING, *COMPARE, PROBLEM)
 _declare_for_each_method(*METHOD, *SCHEDULE)
 for _kind in BUILT_IN_KINDS:
     register(_kind)
@@ -142,7 +143,7 @@ def page_ids(page: str, problem: str) -> tuple[str, ...]:
     kind = KINDS[problem]
     picked = (PROBLEM,) if page in ("compare", "problems") else ()
     own = {"sampling": ids(SAMPLING), "compare": ids(COMPARE, METHODS)}.get(
-        page, ids(kind.picture_settings, (CODE,))
+        page, ids(kind.picture_settings, (CODE,), FREEZING)
     )
     run = ids(picked, kind.problem_settings, kind.run_settings, SCHEDULE, STEPS, COMMON, STOPS)
     return tuple(dict.fromkeys(run + own))

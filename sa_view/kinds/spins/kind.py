@@ -98,6 +98,8 @@ class SpinsKind(Kind[sa.Spins]):
         schedule = super().suggest(spins, variant)
         # Random search would draw a whole lattice at each of millions of steps.
         rivals = {"c_method": "restarts", "held": rounded(schedule["t0"] / 2)}
+        if isinstance(spins, sa.Lattice) and not (spins.glass or spins.field):
+            schedule |= {"freezing_hot": 3.6, "freezing_cold": 1.4}  # close round the sharp peak
         return schedule | rivals | {"margin": 0.0, "runs": 30, "cells": 6, "cell_runs": 4}
 
     def picture(self, spins: sa.Spins, settings: Values) -> Picture[Any]:
