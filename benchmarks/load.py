@@ -1,7 +1,7 @@
 """A lecture hall on loopback, speaking Streamlit's websocket protocol: python -m benchmarks.load
 
 With `--against FOLDER`, each round also runs on that checkout, and the figures come as ratios.
-The voting rounds run only on this one.
+The rounds in a room run only on this one.
 """
 
 import argparse
@@ -60,8 +60,9 @@ ROUNDS: dict[str, Round | Class] = {
     "200": Round(200, 60),
     "200-dragging": Round(200, 60, dragging=True),
     "300": Round(300, 60),
-    "200-voting": Class(200, 4.5),
+    "200-voting": Class(200, 4),
     "200-voting-at-once": Class(200, 0),
+    "200-challenge": Class(200, 4, competing=True),
 }
 
 

@@ -1,6 +1,6 @@
 """A class in a room: simulated phones, and the lecturer's screen in a real browser.
 
-These are the `voting` rounds of `python -m benchmarks.load`.
+These are the voting and challenge rounds of `python -m benchmarks.load`.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ _PATIENCE = 300_000  # milliseconds
 class Class(NamedTuple):
     students: int
     seconds: float  # over which their votes are spread
+    competing: bool = False  # whether they go on to a challenge
 
 
 class Phone:
@@ -169,8 +170,11 @@ async def hold_class(server: Server, plan: Class, cpu: Callable[[], float]) -> d
         figures["CPU a look, ms"] = await _cost(cpu, lambda: one.request(f"?showing={one.screen}"))
 
         following = asyncio.gather(*map(Phone.follow, phones))
+        before = cpu()
         figures |= await _vote(page, phones, plan.seconds)
-        figures |= await _compete(page, phones, plan.seconds)
+        if plan.competing:
+            figures |= await _compete(page, phones, plan.seconds)
+        figures["CPU since joining, s"] = cpu() - before
         following.cancel()
         await asyncio.gather(following, return_exceptions=True)
     return figures
