@@ -66,11 +66,13 @@ def suggest_fixed_steps(
     if not isinstance(f, BoxProblem):
         raise InputError("Gaussian steps need a function in a box. Use suggest_schedule instead.")
     hot, final_share, *_ = temperature_scale(f)
-    width = float(f"{f.sides.max() / max(10, 5 * f.dim):.2g}")
+    # Many coordinates that move at once each need a shorter step, and a colder end to settle.
+    narrowing, warmth_at_end = (10, 300) if f.dim <= 2 else (10 * f.dim, 10)
+    width = float(f"{f.sides.max() / narrowing:.2g}")
     # One width serves every axis, unless it would overshoot the shortest side.
     proposal = Gaussian(width, fit_box=bool(f.sides.max() > 5 * f.sides.min()))
     # Steps that never narrow need more heat to be taken, and freeze long before the default's do.
-    return _cooling(TemperatureScale(3 * hot, 300 * final_share), steps), proposal
+    return _cooling(TemperatureScale(3 * hot, warmth_at_end * final_share), steps), proposal
 
 
 def temperature_scale(problem: Problem) -> TemperatureScale:
