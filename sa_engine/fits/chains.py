@@ -40,8 +40,8 @@ def _first_steps(fit: Fit) -> int:
 
 
 def sampling_cost(fit: Fit) -> float:
-    """In simple steps, allowing for a second try."""
-    return 2 * CHAINS * _first_steps(fit) * fit.step_cost(None)
+    """In simple steps, allowing for the few fits that need a second try."""
+    return 1.3 * CHAINS * _first_steps(fit) * fit.step_cost(None)
 
 
 def held_chains(

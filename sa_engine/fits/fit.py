@@ -15,9 +15,9 @@ from sa_engine.fits.measurements import LARGEST_VALUE
 from sa_engine.fits.models import names_in
 from sa_engine.fits.ranges import guess_ranges
 from sa_engine.fits.squares import new_sum_of_squares, sum_of_squares
-from sa_engine.formulas.columns import evaluate_points, new_columns
+from sa_engine.formulas.columns import column_count, evaluate_points, new_columns
 from sa_engine.formulas.evaluator import Program
-from sa_engine.formulas.program import compile_program, span_costs
+from sa_engine.formulas.program import column_cost, compile_program
 from sa_engine.formulas.reading import Reading, read_formula
 from sa_engine.landscapes.box import Bounds, BoxProblem
 from sa_engine.landscapes.learned import Learned
@@ -48,6 +48,10 @@ class Fit(BoxProblem):
     @property
     def names(self) -> tuple[str, ...]:
         return self.reading.axis_names[:-1]
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        return len(self.x) - self.dim
 
     @cached_property
     def model(self) -> Program:
@@ -112,7 +116,7 @@ class Fit(BoxProblem):
     @cached_property
     def row_cost(self) -> float:
         """The work of the model at one x, in the units of `step_cost`."""
-        return 0.01 + float(span_costs(self.model)[-1]) / 5
+        return 0.005 + column_cost(self.model, min(len(self.x), column_count(self.model)))
 
     def step_cost(self, proposal: Any) -> float:
         return 2 + self.dim / 4 + len(self.x) * self.row_cost

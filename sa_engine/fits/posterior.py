@@ -18,6 +18,7 @@ from sa_engine.core.errors import InputError, as_numbers, require_number
 from sa_engine.core.halt import checked_halt
 from sa_engine.core.randomness import checked_seed
 from sa_engine.fits.chains import held_chains, local_spread
+from sa_engine.fits.checks import doubts
 from sa_engine.fits.fit import Fit
 from sa_engine.fits.search import Wells, find_wells
 from sa_engine.sampling.mixing import UnreliableChain
@@ -49,7 +50,7 @@ class Posterior:
         for name, value in self.fit.named(self.best).items():
             ends = ", 95% from {:.6g} to {:.6g}".format(*intervals[name]) if intervals else ""
             lines.append(f"{name} = {value:.8g}{ends}")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.doubts])
 
     @property
     def temperature(self) -> float:
@@ -67,7 +68,7 @@ class Posterior:
         share = (1 + require_number("level", level, above=0, at_most=0.999)) / 2
         if self.fit.noise:
             return 1.0
-        return float(stdtrit(degrees_of_freedom(self.fit), share) / ndtri(share))
+        return float(stdtrit(self.fit.degrees_of_freedom, share) / ndtri(share))
 
     def intervals(self, level: float = 0.95) -> dict[str, Interval]:
         """Each parameter's central interval. NaN, with a warning, unless the chains are sound."""
@@ -89,11 +90,9 @@ class Posterior:
             return middle + widening * (np.array([low, high]) - middle)
 
     @cached_property
-    def limited(self) -> tuple[str, ...]:
-        """The parameters whose interval is cut short by their range, and not by the data."""
-        ends = np.quantile(self.samples, [0.025, 0.975], axis=0)
-        room = np.abs(ends - np.transpose(self.fit.bounds)).min(axis=0)
-        return tuple(np.compress(room < self.samples.std(axis=0) / 4, self.fit.names).tolist())
+    def doubts(self) -> tuple[str, ...]:
+        """Signs that the intervals rest on something untrue, in sentences."""
+        return doubts(self.fit, self.best, self.samples)
 
 
 def posterior(problem: Fit, *, seed: int | None = 1) -> Posterior:
@@ -109,15 +108,11 @@ def posterior(problem: Fit, *, seed: int | None = 1) -> Posterior:
     return posterior_round(problem, find_wells(problem, seed, halt), seed, halt)
 
 
-def degrees_of_freedom(fit: Fit) -> int:
-    return len(fit.x) - fit.dim
-
-
 def why_no_noise(fit: Fit, lowest: float) -> str:
     """Why the noise cannot be told from a fit with this sum of squares. Empty if it can."""
     if fit.noise:
         return ""
-    if not degrees_of_freedom(fit):
+    if not fit.degrees_of_freedom:
         return "With as many parameters as rows, the noise cannot be estimated."
     if lowest <= fit.exact:
         return "The curve passes through every point, so the noise cannot be estimated."
@@ -129,7 +124,7 @@ def posterior_round(fit: Fit, wells: Wells, seed: int, halt: np.ndarray) -> Post
     best, lowest = wells.points[0], float(wells.energies[0])
     if reason := why_no_noise(fit, lowest):
         raise InputError(f"{reason} Give it as noise.")
-    noise = fit.noise or math.sqrt(lowest / degrees_of_freedom(fit))
+    noise = fit.noise or math.sqrt(lowest / fit.degrees_of_freedom)
     temperature, spread = 2 * noise**2, local_spread(fit, best, noise)
 
     rivals, twins = [], []

@@ -80,6 +80,14 @@ def _factor(node: Expression) -> float:
     return math.prod(numbers) or 1.0
 
 
+def _offsets(node: Expression) -> set[int]:
+    """The axes that are simply added to the rest."""
+    if isinstance(node, Apply) and node.op in (Op.ADD, Op.SUBTRACT):
+        added = node.arguments if node.op == Op.ADD else node.arguments[:1]
+        return set().union(*map(_offsets, added))
+    return {node.axis} if isinstance(node, Coordinate) else set()
+
+
 def guess_ranges(
     model: Expression, count: int, x: np.ndarray, y: np.ndarray
 ) -> list[tuple[float, float]]:
@@ -91,7 +99,11 @@ def guess_ranges(
     powers = np.linalg.lstsq(rules[:, :-1], wanted)[0].round(3)  # of x and y, for each parameter
 
     farthest = float(np.abs(x).max()) or 1.0
-    span, height = float(np.ptp(x)) or farthest, float(np.abs(y).max()) or 1.0
+    span, offsets = float(np.ptp(x)) or farthest, _offsets(model) - {count}
+    # An offset takes up the level of y, and leaves the other parameters only its variation.
+    height = float(np.ptp(y) if offsets else 0) or float(np.abs(y).max()) or 1.0
+    # Far from x = 0, a line's intercept is much larger than any y. A wave is only as high as y.
+    room = 2 if units.in_waves else 10 * farthest / span
 
     def guess(axis: int, of_x: float, of_y: float) -> tuple[float, float]:
         if (of_x, of_y) == (1, 0):  # a place, or else a width, a period or a decay time
@@ -101,8 +113,9 @@ def guess_ranges(
         if (of_x, of_y) == (-1, 0) and axis in units.in_waves:
             cycles = min(_MOST_CYCLES, len(np.unique(x)) / 3)  # faster waves would alias
             return 0, 2 * math.pi * cycles / span / units.in_waves[axis]
-        # Far from x = 0, a line's intercept is much larger than any y.
-        size = 5 * height**of_y * (farthest / span if of_y else 4) * np.float64(span) ** of_x
+        if axis in offsets:
+            return y.min() - room * height, y.max() + room * height
+        size = (room if of_y else 20) * np.float64(height) ** of_y * np.float64(span) ** of_x
         return (-7, 7) if (of_x, of_y) == (0, 0) else (-size, size)
 
     with np.errstate(all="ignore"):

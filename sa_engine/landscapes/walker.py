@@ -1,21 +1,28 @@
 """The compiled walker for a point in a box."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from sa_engine.core.compiled import call_python, copy_into, inline_methods
 from sa_engine.core.randomness import FOR_START, FOR_STEPS, new_stream, seed_stream, uniform
 from sa_engine.core.walker import ANYWHERE, MAX_START_ATTEMPTS, OUTSIDE, UNDEFINED, WALKER_METHODS
-from sa_engine.formulas.evaluator import Program, adopt_trial, evaluate_trial
+from sa_engine.formulas.evaluator import adopt_trial, evaluate_trial
 from sa_engine.landscapes.box import BoxProblem
 from sa_engine.landscapes.proposals import WIDTH, pick_anywhere, pick_neighbour
 
 
+class Energy(Protocol):
+    """A formula's `Program`, or a NamedTuple with its own `evaluate_trial` and `adopt_trial`."""
+
+    @property
+    def initial_registers(self) -> np.ndarray: ...
+
+
 @inline_methods(*WALKER_METHODS, "trial_energy")
 class PointWalker(NamedTuple):
-    program: Program
+    program: Any  # an `Energy`
     registers: np.ndarray
     x: np.ndarray  # x and trial are views of the registers
     trial: np.ndarray
@@ -110,7 +117,7 @@ class PointWalker(NamedTuple):
 
 
 def new_point_walker(
-    problem: BoxProblem, program: Program, proposal: Any, start: Any
+    problem: BoxProblem, program: Energy, proposal: Any, start: Any
 ) -> PointWalker:
     axes = problem.axes_for(proposal)
     registers = program.initial_registers.copy()

@@ -57,8 +57,9 @@ class Recording:
         self.frames = Frames(marks, self.time_at(marks), chain.record(marks, states=True))
         self._checkpoints: list[Checkpoint] = [chain.checkpoint()]
         count = min(_CHECKPOINTS, 1 + _CHECKPOINT_BYTES // self.nbytes)
-        # A window replays from the checkpoint before it, and a user's Python is far slower.
-        spacing = max(steps // count, 1000 if self.setup.problem.runs_python else 50_000)
+        # A window replays from the checkpoint before it, so slow steps need closer ones.
+        quick = int(min(50_000, 1 + 500_000 / self.setup.step_cost))
+        spacing = max(steps // count, 1000 if self.setup.problem.runs_python else quick)
         chain.advance(spacing)
         while chain.running:
             self._checkpoints.append(chain.checkpoint())

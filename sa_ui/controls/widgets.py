@@ -188,9 +188,11 @@ def _range_boxes(setting: Ranges, place: Any) -> None:
 
     rows = place.container(key="ranges", gap="xxsmall")
     rows.markdown(setting.label, help=setting.help)
-    for shown in session.current().settings[setting.id]:
+    ranges = session.current().settings[setting.id]
+    name_width = min(10 + 9 * max((len(name) for name, *_ in ranges), default=0), 80)
+    for shown in ranges:
         row = rows.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
-        row.text(shown.name, width=52)
+        row.text(shown.name, width=name_width)
         box(row, shown, "low", f"{shown.name} from")
         row.text("to")
         box(row, shown, "high", f"{shown.name} to")

@@ -31,7 +31,8 @@ def single_run_work(settings: Settings) -> Work:
         recording = Recording(setup, settings.seed, halt, picture.frames)
         return single_run_view(recording, picture, settings, halt)
 
-    return Work(SingleTask(setup.cost + picture.cost, work))
+    to_lower = "the steps or the size of the problem"
+    return Work(SingleTask(setup.cost + picture.cost, work, to_lower=to_lower))
 
 
 def _columns(picture: Picture, recording: Recording, frames: Frames) -> Columns:

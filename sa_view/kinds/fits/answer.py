@@ -7,7 +7,7 @@ import numpy as np
 import sa_engine as sa
 from sa_engine.core.halt import checked_halt
 from sa_engine.fits.chains import sampling_cost
-from sa_engine.fits.posterior import Posterior, degrees_of_freedom, posterior_round, why_no_noise
+from sa_engine.fits.posterior import Posterior, posterior_round, why_no_noise
 from sa_engine.fits.search import Wells, find_wells, search_cost
 from sa_engine.runs.chain import Result
 from sa_view.cache import shared
@@ -43,7 +43,7 @@ def answer_for(fit: sa.Fit, result: Result, halt: np.ndarray | None = None) -> A
     flag = checked_halt(halt)
     wells = wells_of(fit, flag)
     lowest = float(wells.energies[0])
-    scale = 2 * lowest / max(degrees_of_freedom(fit), 1) + 1e7 * fit.exact
+    scale = 2 * lowest / max(fit.degrees_of_freedom, 1) + 1e7 * fit.exact
     excess = (result.best_energy - lowest) / scale
     if excess < -0.01:
         wells = wells.along_with(result.best_x, result.best_energy)

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from typing import Any
 
 import sa_engine as sa
-from sa_engine.fits.checks import doubts
 from sa_engine.fits.examples import EXAMPLES
 from sa_engine.fits.files import parameters_as_csv, residuals_as_csv
 from sa_engine.landscapes.proposals import Proposal
@@ -20,7 +19,7 @@ from sa_view.words import number
 
 _NAMED_IN_WORDS = 4  # parameters; the values to copy hold them all
 # Local steps, with which greedy descent stays at the nearest frequency that half fits.
-_WAVE: dict[str, Any] = {"t0": 30.0, "decay": 0.85, "length": 4000.0, "growth": 0.92, "epochs": 50}
+_WAVE: dict[str, Any] = {"t0": 60.0, "decay": 0.9, "length": 2000.0, "growth": 0.97, "epochs": 60}
 _WAVE |= {"fit_steps": "local", "fit_width": 0.025}
 
 
@@ -145,5 +144,5 @@ def _found(fit: sa.Fit, answer: Answer) -> str:
         for (name, ends), value in zip(intervals.items(), answer.best, strict=True)
     ]
     more = ", …" if fit.dim > _NAMED_IN_WORDS else ""
-    caution = " Read the caution below." if doubts(answer.posterior) else ""
+    caution = " Read the caution below." if answer.posterior.doubts else ""
     return f"With 95% intervals: {', '.join(parts[:_NAMED_IN_WORDS])}{more}.{caution}"

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 import sa_engine as sa
-from sa_engine.fits.checks import doubts
-from sa_engine.fits.posterior import Posterior, degrees_of_freedom
+from sa_engine.fits.posterior import Posterior
 from sa_view.kinds.fits.answer import Answer
 from sa_view.kinds.picture import Report
 from sa_view.player.scales import padded
@@ -66,8 +65,8 @@ def _method(posterior: Posterior) -> str:
         return words
     return (
         f"{words} Since σ is an estimate, the intervals and the band are widened "
-        f"{posterior.widening():.3g} times, by Student's t with {degrees_of_freedom(fit):,} "
-        f"degree{'' if degrees_of_freedom(fit) == 1 else 's'} of freedom."
+        f"{posterior.widening():.3g} times, by Student's t with {fit.degrees_of_freedom:,} "
+        f"degree{'' if fit.degrees_of_freedom == 1 else 's'} of freedom."
     )
 
 
@@ -90,12 +89,12 @@ def _verdict(posterior: Posterior) -> str:
 
 def _others(posterior: Posterior) -> tuple[str, ...]:
     if posterior.twin is None:
-        return doubts(posterior)
+        return posterior.doubts
     twin = (
         f"Other values give the very same curve, such as {in_words(posterior.fit, posterior.twin)}."
         " Narrow the ranges to choose between them."
     )
-    return *doubts(posterior), twin
+    return *posterior.doubts, twin
 
 
 def _histograms(posterior: Posterior, intervals: dict[str, tuple[float, float]]) -> Scene:
