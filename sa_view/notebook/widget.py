@@ -19,7 +19,7 @@ from PIL import Image
 from sa_engine.core.errors import InputError
 from sa_engine.core.randomness import MAX_SEED
 from sa_engine.methods.timetable import Timetable
-from sa_view.exports.pictures import palette_for, still_picture
+from sa_view.exports.pictures import still_picture
 from sa_view.exports.web_page import offline_scene
 from sa_view.notebook.runs import Run
 from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE, scripts_and_styles
@@ -129,6 +129,6 @@ class NotebookPlayer(anywidget.AnyWidget):
 def _small_still(view: View) -> str:
     """The end of the run as a PNG in base 64, with few enough colours to be small."""
     picture = Image.open(io.BytesIO(still_picture(view.scene, view.title, "png", dpi=100)))
-    picture, file = picture.convert("RGB"), io.BytesIO()  # type: ignore[assignment]
-    picture.quantize(palette=palette_for(picture), dither=Image.Dither.NONE).save(file, "PNG")
+    file = io.BytesIO()
+    picture.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(file, "PNG", optimize=True)
     return base64.b64encode(file.getvalue()).decode()

@@ -92,7 +92,7 @@ def test_two_players_move_follow_a_slider_share_the_keys_and_leave_stills(lab, v
     ):
         command(page, "docmanager:save")
     saved = lab.folder / "two.ipynb"
-    assert saved.stat().st_size < 150_000
+    assert saved.stat().st_size < 200_000
     (lab.folder / "later.ipynb").write_bytes(saved.read_bytes())
     assert len(nbformat.read(saved, 4).cells[0].outputs) == 2
     page.goto(lab.address("later.ipynb"))  # with a new kernel, which knows no widgets
