@@ -50,6 +50,9 @@ class Snapshots(NamedTuple):
     energy: np.ndarray
     best_energy: np.ndarray
 
+    def __repr__(self) -> str:
+        return f"<Snapshots of {len(self.energy):,} runs at {len(self.step):,} steps>"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Runs:
@@ -70,7 +73,10 @@ class Runs:
         return len(self.seeds)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} runs: median best energy {np.median(self.best_energy):.6g}>"
+        low, median, high = np.quantile(self.best_energy, [0, 0.5, 1], method="nearest")
+        return (
+            f"<{len(self):,} runs: median best energy {median:.6g}, from {low:.6g} to {high:.6g}>"
+        )
 
 
 def batch_bytes(problem: Problem, runs: int, snapshots: int = 0, points: bool = True) -> int:

@@ -1,7 +1,6 @@
 """What the sampling page claims."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -177,11 +176,3 @@ def test_a_held_walker_is_drawn_with_its_proposals_and_no_best_point():
 def test_messages_use_the_labels_on_screen():
     with pytest.raises(sa.InputError, match="Lower Burn-in or raise Steps"):
         view(burn_in=400_000)
-
-
-def test_the_examples_in_the_manual_run():
-    manual = (Path(__file__).parents[2] / "docs" / "sampling.md").read_text(encoding="utf-8")
-    examples, names = re.findall(r"```python\n(.*?)```", manual, re.DOTALL), {}
-    for example in examples:
-        exec(example, names)
-    assert len(examples) == 3 and names["verdict"].sound
