@@ -13,14 +13,16 @@ from sa_engine.formulas.expression import Op
 from sa_engine.formulas.trigonometry import is_moderate, shifted_sine
 
 MOST_COLUMNS = 128
-VECTOR = 8  # the most numbers that a processor takes at a time
-_TABLE_BYTES = 2**19  # a table this small stays in the processor's cache
+STRIDE = 32  # the numbers that one turn of a vector loop takes; shorter rows get no such loop
+_CACHED_BYTES = 2**19  # a table this small stays in the processor's cache
+_MOST_BYTES = 2**23
 
 
 def column_count(program: Program) -> int:
     """How many points to take at once. A long formula has room for fewer."""
-    fitting = _TABLE_BYTES // (program.initial_registers.nbytes // 2)
-    return min(max(fitting - fitting % VECTOR, 2 * VECTOR), MOST_COLUMNS)
+    column_bytes = program.initial_registers.nbytes // 2
+    strides = max(1, _CACHED_BYTES // (STRIDE * column_bytes))
+    return min(strides * STRIDE, MOST_COLUMNS, max(4, _MOST_BYTES // column_bytes))
 
 
 def new_columns(program: Program, most_points: int = MOST_COLUMNS) -> np.ndarray:

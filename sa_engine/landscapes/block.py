@@ -9,7 +9,7 @@ from sa_engine.core.block import BLOCK_METHODS
 from sa_engine.core.compiled import aligned_zeros, inline, inline_methods
 from sa_engine.core.randomness import FOR_STEPS, below, normal_from_each, seed_stream, uniform
 from sa_engine.core.walker import ANYWHERE, OUTSIDE, UNDEFINED, Walker
-from sa_engine.formulas.columns import column_count, evaluate_columns, new_columns
+from sa_engine.formulas.columns import STRIDE, column_count, evaluate_columns, new_columns
 from sa_engine.formulas.evaluator import Program
 from sa_engine.formulas.program import LOOP_COST, column_cost
 from sa_engine.landscapes.proposals import (
@@ -154,7 +154,7 @@ def point_block_speedup(program: Program, proposal: Proposal, step_cost: float, 
 def new_point_block(
     program: Program, axes: np.ndarray, proposal: Proposal, runs: int
 ) -> PointBlock:
-    trial = new_columns(program, runs)
+    trial = new_columns(program, math.ceil(runs / STRIDE) * STRIDE)
     dim, width = len(axes), trial.shape[1]
     return PointBlock(
         program=program,
