@@ -13,7 +13,7 @@ from sa_view.settings.links import read_link
 
 
 def settings_of(query):
-    settings, notices = read_link("compare", dict(parse_qsl(query)))
+    settings, notices = read_link("compare", dict(parse_qsl(query, keep_blank_values=True)))
     assert notices == []
     return settings
 

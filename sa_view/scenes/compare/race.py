@@ -19,7 +19,6 @@ from sa_view.player.scene import (
     Chart,
     Cloud,
     Columns,
-    Heat,
     Line,
     Mark,
     Outcome,
@@ -83,7 +82,7 @@ def _view(
     frames: Columns = {"step": taken, "time": np.sqrt(taken), "evaluations": taken + 1}
     above, below = [], [_best_chart(picture, lanes, frames["evaluations"])]
     for i, (name, lane) in enumerate(lanes.items()):
-        columns, marks = _lane_drawing(picture, lane, str(i), heat)
+        columns, marks = _lane_drawing(picture, lane, str(i))
         frames |= {f"{column}{i}": values for column, values in columns.items()}
         above.append(replace(ground, id=f"lane{i}", title=name, marks=marks))
         if lane.ladder:
@@ -122,11 +121,11 @@ def _view(
 
 
 def _lane_drawing(
-    picture: Picture, lane: Lane, suffix: str, heat: Heat
+    picture: Picture, lane: Lane, suffix: str
 ) -> tuple[Columns, tuple[Mark, ...]]:
     """The marks name each column with the suffix after it."""
     columns = picture.columns(lane.current, lane.best)
-    columns |= {"best_energy": lane.best.energy, "temperature": np.clip(lane.temperature, *heat)}
+    columns |= {"best_energy": lane.best.energy, "temperature": lane.temperature.clip(max=1e300)}
     marks = tuple(
         replace(mark, heat=f"temperature{suffix}") if mark.colour == "walker" else mark
         for mark in picture.marks(suffix)
@@ -135,7 +134,7 @@ def _lane_drawing(
         return columns, marks
     x, y = lane.ladder.places.swapaxes(0, 1)
     hotter = np.broadcast_to(lane.setup.schedule.ladder()[0][:-1], x.shape)
-    columns |= {"replica_x": x, "replica_y": y, "replica_t": np.clip(hotter, *heat)}
+    columns |= {"replica_x": x, "replica_y": y, "replica_t": hotter}
     replicas = Cloud(
         f"replica_x{suffix}", f"replica_y{suffix}", 8, heat=f"replica_t{suffix}", glide=False
     )
