@@ -1,4 +1,4 @@
-// All that the scripts know of how Streamlit builds its page. test_streamlit_page.py checks it.
+// All that the scripts know of how Streamlit builds its page. The browser tests rely on each.
 
 /**
  * Streamlit gives a component its theme only as CSS variables.

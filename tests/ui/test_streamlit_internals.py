@@ -1,7 +1,8 @@
-"""If one of these fails with a new Streamlit, revisit sa_ui/server/streamlit_internals.py."""
+"""If one of these fails with a new Streamlit, revisit what it names in sa_ui/."""
 
 import re
 import socket
+from pathlib import Path
 
 import pytest
 from streamlit import net_util
@@ -31,3 +32,13 @@ def test_streamlits_scripts_are_where_we_look_and_it_still_sends_them_uncompress
     scripts = re.findall(r'"\./static/((?:js|css)/[^"]+)"', page)
     assert scripts and all((SCRIPTS_FOLDER / script).is_file() for script in scripts)
     assert _should_bypass_gzip(f"/static/{scripts[0]}"), "Streamlit compresses them now"
+
+
+def test_every_name_that_our_styles_and_scripts_take_from_streamlits_page_is_still_there():
+    ui = Path(__file__).parents[2] / "sa_ui"
+    files = [*ui.glob("*.css"), ui / "static" / "streamlit-page.js"]
+    ours = "".join(path.read_text(encoding="utf-8") for path in files)
+    theirs = b"".join(path.read_bytes() for path in SCRIPTS_FOLDER.glob("js/*.js"))
+    known = {name.decode() for name in re.findall(rb"st[A-Z]\w+|data-[a-z-]+|st-key-", theirs)}
+    used = set(re.findall(r"\bst[A-Z]\w+|(?<=\[)data-[a-z-]+|st-key-", ours))
+    assert len(used) > 20 and used - known == set()

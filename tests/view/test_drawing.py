@@ -30,6 +30,7 @@ FRAMES = {
     "xs": np.array([XS, XS, XS / 2]),
     "order": np.array([[0, 1, 2, 3], [0, 1, 2, 3], [0, 2, 1, 3]]),
     "cells": np.array([[0, 0, 0, 0], [0, 0, 0, 0], [0, 1, 0, 0]]),
+    "heights": parts.Curve.levels(np.array([XS[:2], XS[:2], XS[2:]]), UNIT),
     "glow": np.array([[0, 0, 0, 0], [0, 0, 0, 0], [0, 255, 0, 0]]),
 }
 CELLS = parts.Cells("cells", (2, 2), ("paper", "heat"), heat="temperature")
@@ -43,6 +44,9 @@ MARKS = [
     parts.Route(XS, YS, "order"),
     CELLS,
     parts.Segments("xs", boxes=True, proposal=False),
+    parts.Curve(XS[:2], "heights"),
+    parts.Walls("cells", (2, 2), np.array([1, 0, 0, 0, 0, 0, 0, 0])),
+    parts.Network(XS, YS, np.array([0, 1, 1, 2]), "cells"),
     parts.Rule(),
     parts.Spread("x", 1, heat="temperature"),
     parts.Names(XS, YS, tuple("abcd")),

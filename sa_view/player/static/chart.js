@@ -44,13 +44,17 @@ export class ChartView {
     this.size = [0, 0];
     this.drawn = { legend: "", spec: /** @type {ChartSpec | null} */ (null), view: "" };
 
-    // Plotly sends a click of its own after a tap's, so only one counts for each press.
+    // Plotly may swallow a tap's click or send a second one, so a finger counts as it lifts, and
+    // only once. A swipe ends in "pointercancel" instead.
     this.pressed = false;
     this.stage.addEventListener("pointerdown", ({ target }) => {
       this.pressed =
         !this.turning.solid && !this.turning.root.contains(/** @type {Node} */ (target));
     });
     this.stage.addEventListener("click", (event) => this.#clicked(event));
+    this.stage.addEventListener("pointerup", (event) => {
+      if (event.pointerType === "touch") this.#clicked(event);
+    });
     this.stage.onmousemove = (event) => setText(this.probe, this.#groundAt(event));
     this.stage.onmouseleave = () => setText(this.probe, "");
   }
