@@ -29,13 +29,16 @@ def link_parameters(page: str, settings: Settings) -> dict[str, str]:
     parameters, entered = {}, []
     for id in page_ids(page, settings.problem):
         setting = SETTINGS[id]
-        if id in settings.entered or (settings.has_problem and setting.applies(settings)):
+        is_own = id in settings.entered and (
+            settings.could_be_suggested(id) or settings[id] != setting.default
+        )
+        if is_own or (settings.has_problem and setting.applies(settings)):
             text = setting.format(settings[id])
             if text is None and setting.fits_in_link and settings.without(id)[id] != settings[id]:
                 text = ""  # the viewer emptied it
             if text is not None:
                 parameters[id] = text
-                if id in settings.entered and settings.could_be_suggested(id):
+                if is_own and settings.could_be_suggested(id):
                     entered.append(id)
     return parameters | {_ENTERED: ",".join(entered) or "none"}
 

@@ -45,7 +45,7 @@ MARKS = [
     CELLS,
     parts.Segments("xs", boxes=True, proposal=False),
     parts.Curve(XS[:2], "heights"),
-    parts.Walls("cells", (2, 2), np.array([1, 0, 0, 0, 0, 0, 0, 0])),
+    parts.Walls("cells", (2, 2), np.zeros(8, np.uint8), colour="ink"),
     parts.Network(XS, YS, np.array([0, 1, 1, 2]), "cells"),
     parts.Rule(),
     parts.Spread("x", 1, heat="temperature"),

@@ -120,9 +120,7 @@ def _view(
     return comparison_view(settings, scene, *budget_words(settings, setups), table=table)
 
 
-def _lane_drawing(
-    picture: Picture, lane: Lane, suffix: str
-) -> tuple[Columns, tuple[Mark, ...]]:
+def _lane_drawing(picture: Picture, lane: Lane, suffix: str) -> tuple[Columns, tuple[Mark, ...]]:
     """The marks name each column with the suffix after it."""
     columns = picture.columns(lane.current, lane.best)
     columns |= {"best_energy": lane.best.energy, "temperature": lane.temperature.clip(max=1e300)}
