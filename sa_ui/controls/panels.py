@@ -91,14 +91,21 @@ def run_options() -> None:
     folded("Kind of step", step_options)
 
 
-def _hold_switch() -> None:
-    """A short cut to constant cooling."""
+def _heat_treatments() -> None:
+    """Short cuts to two schedules: constant cooling, and far shorter epochs."""
+    settings = session.current().settings
+    row = st.container(horizontal=True, wrap=False)
 
-    def report(held: bool) -> None:
-        session.change(cooling="constant" if held else SUGGESTED)
+    def switch(label: str, help: str, is_on: bool, id: str, value: object) -> None:
+        def report(on: bool) -> None:
+            session.change(**{id: value if on else SUGGESTED})
 
-    held = session.current().settings.cooling == "constant"
-    st.toggle("Hold T", held, help="Stay at T0, and do not cool.", **bound("hold", held, report))
+        row.toggle(label, is_on, help=help, **bound(f"switch-{id}", is_on, report))
+
+    usual = settings.suggested["length"]
+    switch("Quench", "Cool in a fiftieth of the steps.", settings.length <= usual / 10, "length",
+           usual / 50)  # fmt: skip
+    switch("Hold T", "Stay at T0.", settings.cooling == "constant", "cooling", "constant")
 
 
 def _say_what_sets_temperature() -> None:
@@ -113,8 +120,8 @@ def single_run_controls() -> None:
     kind = session.current().settings.kind
     problem_picker()
     with st.container():  # there even when empty, so that the sliders keep their places
-        if kind.offers_holding:
-            _hold_switch()
+        if kind.has_heat_treatments:
+            _heat_treatments()
         _say_what_sets_temperature()
     control("t0", "decay", "growth", explained=True)
     seed_row()

@@ -71,7 +71,7 @@ class Kind(ABC, Generic[P]):
     picture_settings: tuple[Setting, ...] = ()
     folded: tuple[str, ...] = ()  # ids of the settings that a newcomer can do without
     folded_label = "More about the problem"
-    offers_holding = False  # whether a switch to hold T is among the first controls
+    has_heat_treatments = False  # whether Quench and Hold T are among the first controls
 
     step_limit = 50_000_000  # the most steps of one run that a page plays
     states_in_csv = False  # whether the table of every step lists the states too

@@ -46,13 +46,13 @@ def freezing_charts(
     energy = Chart("mean_energy", f"Mean energy{each}", across._replace(ticks={}), up, layers)
 
     top = float(np.nanmax(np.append(heats + heat_errors, 0))) or 1.0
-    up = Axis("", 0, 1.25 * top)
+    up, beside = Axis("", 0, 1.25 * top), across.high**0.015 / across.low**0.015
     layers = (
         *_grey_stretches(curves, up, "too short to judge"),
         *_measurements(curves, heats, heat_errors),
         *(
-            Label(peak, (heats + heat_errors)[curves.temperature == peak][0] + top / 8,
-                  f"T ≈ {number(peak, 2)}")
+            Label(peak * beside, (heats + heat_errors)[curves.temperature == peak][0] + top / 10,
+                  f"T ≈ {number(peak, 2)}", "left")
             for peak in curves.peaks.tolist()
         ),
     )  # fmt: skip

@@ -1,8 +1,6 @@
 """Spins against enumeration, and cuts against D-Wave's annealer."""
 
 import itertools
-import os
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -80,11 +78,8 @@ def test_suggested_settings_find_the_largest_cut_of_a_small_graph(scale):
 
 
 @pytest.mark.parametrize(("name", "dwave"), [("G1", 11618), ("G14", 3050), ("G32", 1395)])
-def test_cuts_of_gset_are_as_large_as_dwaves(name, dwave):
-    path = Path(os.environ.get("ANNEAL_LAB_TEST_DATA", ""), "gset", f"{name}.txt")
-    if not path.exists():
-        pytest.skip("Gset is not in ANNEAL_LAB_TEST_DATA")
-    graph = sa.read_graph(path)
+def test_cuts_of_gset_are_as_large_as_dwaves(name, dwave, outside_data):
+    graph = sa.read_graph(outside_data / "gset" / f"{name}.txt")
     runs = sa.run_many(graph, sa.suggest_schedule(graph, 5000 * graph.size), runs=9, seed=1)
     assert -np.median(runs.best_energy) >= 0.997 * dwave
 

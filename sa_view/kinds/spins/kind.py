@@ -55,7 +55,7 @@ class SpinsKind(Kind[sa.Spins]):
     id, label = "spins", "Spins"
     problem_type, picture_type = sa.Spins, GraphPicture
     folded, folded_label = ("field", "bonds_seed"), "Field and bonds"
-    offers_holding = True
+    has_heat_treatments = True
     step_limit = 500_000_000
 
     # fmt: off

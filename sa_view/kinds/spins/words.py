@@ -14,9 +14,9 @@ from sa_view.words import number
 
 INVITATIONS = {
     "ferromagnet": "**The metal that annealing is named after.** Cooled slowly, its spins line up. "
-    "Set **T0** to 0 to quench it.",
+    "**Quench** it, and it freezes into domains.",
     "glass": "**A glass cannot satisfy every bond,** since half of them want opposite spins. "
-    "Slow cooling breaks fewer than **T0** = 0 does.",
+    "Slow cooling breaks fewer than a **Quench** does.",
     "graph": "**Split the nodes in two, to cut as much weight as you can.** "
     "A node's spin is its side.",
 }
@@ -57,7 +57,7 @@ def too_large_to_order(spins: sa.Spins, schedule: Timetable) -> tuple[str, ...]:
         return ()
     return (
         f"This lattice is too large to order in {schedule.total_steps:,} steps, so expect domains. "
-        f"It needs {needed:,.0f} or more: raise Epoch length L, or take fewer spins.",
+        f"It needs {needed:,.0f} or more: cool for longer, or take fewer spins.",
     )
 
 
