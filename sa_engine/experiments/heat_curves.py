@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 _MOST_BETWEEN_RUNS = 0.2  # of the variance. About ten autocorrelation times give this much.
-_MOST_RELATIVE_ERROR = 0.15  # of the specific heat; past that, it rests on a few rare events
+_MOST_RELATIVE_ERROR = 0.12  # of the specific heat; past that, it rests on a few rare events
 _DRIFT_CONFIDENCE = 0.995
 _PEAK_CONFIDENCE = 0.9995  # high, since each of many points has its chance to look like a peak
 
@@ -89,7 +89,7 @@ def _standard_error(values: np.ndarray) -> np.ndarray:
 
 def _at_least_as_nearby(relative_errors: np.ndarray) -> np.ndarray:
     """Runs that missed the rare high energies agree too well. The next temperatures show it."""
-    capped = np.pad(np.fmin(relative_errors, 2 * _MOST_RELATIVE_ERROR), 2, mode="reflect")
+    capped = np.pad(np.fmin(relative_errors, 1.7 * _MOST_RELATIVE_ERROR), 2, mode="edge")
     return np.maximum(relative_errors, np.convolve(capped, np.full(5, 1 / 5), "valid"))
 
 
@@ -116,7 +116,8 @@ def heat_curves(temperatures: np.ndarray, moments: np.ndarray, steps: int) -> Fr
             energy=energy,
             energy_error=width * _standard_error(offsets) * temperatures,
             specific_heat=judged * heat,
-            specific_heat_error=width * relative_error * heat,
+            # A variance is more often too low than too high, so the interval's upper half counts.
+            specific_heat_error=heat * np.expm1(width * relative_error),
             too_short=np.isnan(judged),
             runs=runs,
             steps=steps,

@@ -45,7 +45,7 @@ def test_a_large_lattice_follows_onsager_and_peaks_between_2_and_2_6():
     assert heat[2] > 1.3 * max(heat[1], heat[3])
 
 
-@pytest.mark.parametrize(("steps", "least_judged"), [(300, 0.05), (2000, 0.85)])
+@pytest.mark.parametrize(("steps", "least_judged"), [(500, 0.1), (2000, 0.85)])
 def test_error_bars_hold_over_seeds_and_a_bowl_has_no_peak(steps, least_judged):
     temperatures = np.geomspace(10, 0.1, 10)
     found = [
@@ -71,7 +71,7 @@ def test_rastrigin_has_two_peaks():
 
 
 def test_a_lattice_that_is_still_ordering_is_too_short_to_judge():
-    curves = sa.freezing(sa.lattice(32), [10, 1.5, 1], steps=40 * 1024, seed=1)
+    curves = sa.freezing(sa.lattice(32), [10, 1.5, 1], steps=100 * 1024, seed=1)
     assert curves.too_short.tolist() == [False, True, True]
     assert np.isnan(curves.specific_heat[1:]).all() and np.isfinite(curves.energy).all()
 
