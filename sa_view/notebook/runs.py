@@ -55,7 +55,10 @@ class Run:
         settings, asked = self.settings, self.schedule
         picture = settings.kind.picture(self.setup.problem, settings)
         view = single_run_view(self._recording(asked), picture, settings, new_halt(), asked)
-        return replace(view, scene=replace(view.scene, story=str(self.seed)))
+        outcome = view.scene.outcome
+        if outcome and not isinstance(asked, sa.Schedule):  # the advice is about cooling
+            outcome = outcome._replace(advice="")
+        return replace(view, scene=replace(view.scene, story=str(self.seed), outcome=outcome))
 
     def _recording(self, asked: Timetable) -> Recording:
         if self.trace is not None:

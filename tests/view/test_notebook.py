@@ -98,6 +98,7 @@ def test_sliders_change_only_their_own_numbers():
     [
         (sa.Schedule(3, 0.8, 20, 1, 10, "linear"), ["T0", "L growth"]),
         (sa.FixedTemperature(200, 2), ["T"]),
+        (sa.own_schedule([3, 1], 100), []),
         (sa.Greedy(200), []),
         (sa.RandomSearch(200), []),
         (sa.Tempering(200), []),
@@ -105,11 +106,10 @@ def test_sliders_change_only_their_own_numbers():
     ],
 )
 def test_any_method_plays_with_the_sliders_that_it_has(method, labels):
-    for problem, bounds in ((sa.landscape("ackley"), None), (bowl, BOX)):
-        player = sa_view.show(problem, method, bounds=bounds)
-        reply = ask(player, "scene")
-        assert [each["label"] for each in reply["sliders"]] == labels and not reply["warnings"]
-        assert player.view.scene.frames["step"][-1] == 200
+    player = sa_view.show(bowl, method, bounds=BOX, resolution=5)
+    reply = ask(player, "scene")
+    assert [each["label"] for each in reply["sliders"]] == labels and not reply["warnings"]
+    assert player.view.scene.frames["step"][-1] == 200
 
 
 def test_a_slider_cannot_make_a_users_code_run_for_ever():

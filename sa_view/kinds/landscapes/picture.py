@@ -146,7 +146,7 @@ def walker_columns(cut: Slice, recording: Recording, frames: Frames) -> Columns:
 def _step_shapes(recording: Recording, frames: Frames) -> np.ndarray:
     """For each frame, the matrix that turns a circle into the learned steps' ellipse."""
     f, proposal = recording.setup.problem, recording.setup.proposal
-    assert isinstance(f, sa.Landscape)
+    assert isinstance(f, BoxProblem)
     xx, xy, yy = np.maximum(frames.rows.spread, [1e-300, -np.inf, 1e-300]).T
     # Near a minimum it shrinks far below a pixel, so it is enlarged to keep its shape in sight.
     size = np.sqrt(xx + yy)
