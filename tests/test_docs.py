@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import sa_engine as sa
@@ -23,3 +24,34 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     names = {"sa": sa}
     for example in EXAMPLES[page]:
         exec(example, names)
+
+
+def test_our_side_of_the_table_of_translations_runs_and_finds_the_minimum():
+    def flip(spins, site):
+        spins[site] *= -1
+
+    def propose(spins, rng):
+        site = rng.randrange(len(spins))
+        return site, -2 * spins[site]
+
+    names = {
+        "sa": sa,
+        "np": np,
+        "f": lambda x: np.sum((x - 1) ** 2),
+        "box": [(-5, 5)] * 2,
+        "x0": [0, 0],
+        "energy": sum,
+        "move": lambda spins, rng: flip(spins, rng.randrange(len(spins))),
+        "propose": propose,
+        "apply": flip,
+        "state": [1] * 6,
+    }
+    table = PAGES[ROOT / "docs/minimize.md"].partition("| There | Here |")[2]
+    calls = re.findall(r"`([^`]+)` \|$", table, re.M)
+    assert len(calls) == table.count("\n|") - 1
+    for call in calls:
+        if call.startswith("sa.minimize"):
+            assert eval(call, names).fun < 1e-12
+        else:
+            exec(call, names)
+    assert (names["best"], names["lowest"]) == ([-1] * 6, -6)

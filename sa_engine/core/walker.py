@@ -75,12 +75,18 @@ class Walker(Protocol):
         """All that changes during a run. Copies of these are a checkpoint."""
 
 
-# Only a walker that learns its steps has these two.
+# Only a walker that learns its steps has these.
 
 
 @method
 def set_warm(walker: Walker, warm: bool) -> None:
     """Tell it that it has been reheated, or that it now descends at T = 0."""
+
+
+@method
+def is_narrowing(walker: Walker) -> bool:
+    """Whether it stands still only because its steps are too wide as yet."""
+    return False
 
 
 @method

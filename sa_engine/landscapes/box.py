@@ -37,7 +37,7 @@ def checked_bounds(bounds: Any, dim: int) -> Bounds:
     for low, high in pairs:
         if not (abs(low) <= _LARGEST_BOUND and abs(high) <= _LARGEST_BOUND):
             raise InputError(
-                f"From and To must be within ±1e150, but the bounds are {low:g} and {high:g}."
+                f"The bounds From and To must be finite, within ±1e150, not {low:g} and {high:g}."
             )
         if low >= high:
             raise InputError(f"From must be below To, but the bounds are {low:g} and {high:g}.")

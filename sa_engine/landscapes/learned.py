@@ -10,7 +10,7 @@ from sa_engine.core.compiled import copy_into, inline_methods
 from sa_engine.core.errors import InputError, as_numbers, require_number
 from sa_engine.core.randomness import below, normal, uniform
 from sa_engine.core.walker import ANYWHERE, OUTSIDE, WALKER_METHODS
-from sa_engine.landscapes.ellipsoid import SCALE, Ellipsoids, new_ellipsoids
+from sa_engine.landscapes.ellipsoid import ACCEPTANCE, SCALE, Ellipsoids, new_ellipsoids
 from sa_engine.landscapes.proposals import HIGH, LOW, WIDTH, Proposal
 from sa_engine.landscapes.walker import PointWalker
 
@@ -215,6 +215,12 @@ class LearningWalker(NamedTuple):
         self.notes[0].jumps = _WARM_JUMPS if warm and self.jumps else self.jumps
         if warm:
             self.widen()
+
+    def is_narrowing(self) -> bool:
+        running, accepted = self.shapes.running, 0.0
+        for group in range(len(running)):
+            accepted += running[group, ACCEPTANCE] / len(running)
+        return accepted < 0.05 and running[0, SCALE] > 1e-30 and self.notes[0].steps <= self.until
 
     def accept(self) -> None:
         self.point.accept()

@@ -20,7 +20,7 @@ from sa_engine.core.errors import InputError
 from sa_engine.core.problem import Problem
 from sa_engine.core.state import State, count_evaluations
 from sa_engine.core.steering import STEERING_METHODS
-from sa_engine.core.walker import ANYWHERE, Walker, set_warm
+from sa_engine.core.walker import ANYWHERE, Walker, is_narrowing, set_warm
 from sa_engine.landscapes.box import BoxProblem
 from sa_engine.landscapes.learned import Learned
 from sa_engine.methods.rivals import Rival
@@ -108,7 +108,7 @@ class Cycles(NamedTuple):
         elif count_evaluations(state.step, state.outside) >= now.began + now.length:
             if now.phase != _DESCENDING:
                 self.descend(walker, state)
-            elif not self.has_stalled(state):
+            elif not self.has_stalled(walker, state):
                 self.enter(state, _DESCENDING, now.length)
             elif now.scouted:
                 self.reheat(walker, state)
@@ -154,7 +154,7 @@ class Cycles(NamedTuple):
         self.enter(state, _DESCENDING, _WINDOW * (self.freedom + 2))
         set_warm(walker, False)
 
-    def has_stalled(self, state: State) -> bool:
+    def has_stalled(self, walker: Walker, state: State) -> bool:
         """Whether the last window's gain is too small to go on for."""
         now = self.progress[0]
         gain = float(now.window_energy) - state.energy
@@ -164,10 +164,10 @@ class Cycles(NamedTuple):
         if state.energy >= now.to_beat:  # only a new best is worth polishing
             hopeless = gain < (state.energy - float(now.best)) / 8
             return hopeless or gain <= 1e-4 * now.largest_gain
-        at_rest = gain <= max(1e-14 * abs(state.energy), 1e-25 * now.largest_gain)
-        if at_rest:
-            now.settled = state.energy - 1e-9 * abs(state.energy) - 1e-9 * float(now.largest_gain)
-        return at_rest
+        if gain > max(1e-14 * abs(state.energy), 1e-25 * now.largest_gain) or is_narrowing(walker):
+            return False
+        now.settled = state.energy - 1e-9 * abs(state.energy) - 1e-9 * float(now.largest_gain)
+        return True
 
     def end_epoch(self, walker: Walker, state: State) -> None:
         pass

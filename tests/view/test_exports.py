@@ -44,6 +44,9 @@ RUNS = [
         "playground",
         {"dim": "5", "cooling": "reheating", "scaling": "adaptive", "max_steps": "3000"},
     ),
+    ("playground", {"cooling": "cycles", "cycle_steps": "2000", "dim": "3", "up": "3"}),
+    ("playground", {"cooling": "formula", "l_formula": "3*(k+1)", "proposal": "learned"}),
+    ("salesman", {"cooling": "chances", "count": "12", "length": "20"}),
     ("sampling", {"view": "density", "samples": "2000"}),
     ("sampling", {"view": "rules", "rule": "hastings", "samples": "2000"}),
     ("salesman", {"cities": "clustered", "count": "12", "move": "mix"}),
@@ -65,7 +68,8 @@ def test_each_script_in_a_fresh_process_gives_its_csvs_numbers_exactly(tmp_path)
     program = f"""
 import pathlib, pickle, runpy
 folder = pathlib.Path({str(tmp_path)!r})
-columns = [runpy.run_path(str(path))["trace"].columns() for path in sorted(folder.glob("*.py"))]
+scripts = sorted(folder.glob("*.py"), key=lambda path: int(path.stem))
+columns = [runpy.run_path(str(path))["trace"].columns() for path in scripts]
 (folder / "columns").write_bytes(pickle.dumps(columns))
 """
     assert (
