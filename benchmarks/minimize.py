@@ -28,8 +28,10 @@ def ours(f: Objective, bounds: list[tuple[float, float]], budget: int, seed: int
     return sa.minimize(f, bounds, maxfun=budget, seed=seed)
 
 
-def scipy(f: Objective, bounds: list[tuple[float, float]], budget: int, seed: int) -> object:
-    return dual_annealing(f, bounds, maxiter=10**9, maxfun=budget, rng=seed)
+def scipy(
+    f: Objective, bounds: list[tuple[float, float]], budget: int, seed: int, **options: bool
+) -> object:
+    return dual_annealing(f, bounds, maxiter=10**9, maxfun=budget, rng=seed, **options)
 
 
 class Finished(Exception):
@@ -88,7 +90,9 @@ def rastrigin(x: np.ndarray) -> float:
 
 def time_row(dim: int) -> str:
     timed = partial(microseconds_a_call, f=rastrigin, dim=dim)
-    mine, peer = np.min([(timed(ours), timed(scipy)) for _ in range(3)], axis=0)
+    methods = (ours, scipy, partial(scipy, no_local_search=True))
+    mine, *peers = np.min([list(map(timed, methods)) for _ in range(2)], axis=0)
+    peer = min(peers)  # SciPy at its quicker, with or without its local search
     return f"| {dim} | {peer:.1f} µs | {mine:.1f} µs | {mine / peer:.2f} |"
 
 

@@ -18,6 +18,7 @@ from sa_ui.state.waiting import watch_job
 from sa_ui.text import as_text
 from sa_view.kinds.kind import Click
 from sa_view.scenes.view import PackedView, View
+from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.links import link_query
 from sa_view.settings.values import Settings
 
@@ -98,6 +99,7 @@ def _stage(
 
 def _headline(view: View, settings: Settings, inviting: bool) -> str:
     formula = f" &ensp; ${view.latex}$" if view.latex else ""
+    inviting = inviting and SETTINGS["t0"].applies(settings)  # the invitations are to move T0
     invitation = settings.kind.invitation(settings) if inviting else ""
     return invitation or f"**{as_text(view.title)}**{formula}"
 

@@ -35,6 +35,14 @@ def heat_scale(suggested: Mapping[str, Any]) -> Heat:
     return Heat(hot * min(max(cooled_by, 1e-6), 0.2), hot)
 
 
+def run_heat_scale(recording: Recording, suggested: Mapping[str, Any]) -> Heat:
+    """A run that picks its own temperatures is coloured by those, or it might never look warm."""
+    picked = np.nan_to_num(recording.frames.rows.temperature, posinf=0).max()
+    if recording.setup.schedule.planned or picked < 1e-280:
+        return heat_scale(suggested)
+    return Heat(float(picked) / 300, float(picked))
+
+
 def _bucket_ends(time: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """The last frame at or before each edge, and the very last."""
     rows = np.searchsorted(time, edges + 1e-9, side="right") - 1
@@ -151,7 +159,7 @@ def energy_chart(recording: Recording, title: str, floor: float | None, *extra: 
 def phase_captions(recording: Recording) -> tuple[tuple[float, str], ...]:
     """A sentence for each tenth of the run, from the share of its uphill moves that were taken."""
     if not recording.setup.schedule.planned:
-        return ((0.0, "In turn, it scouts for a new well and reheats from the best one."),)
+        return ((0.0, "It scouts for new wells, and reheats the best."),)
     time, totals = recording.frames.time, recording.frames.rows.states
     ends = _bucket_ends(time, np.linspace(0, time[-1], 11)[1:])
     taken, tried = (

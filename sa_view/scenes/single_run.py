@@ -92,7 +92,7 @@ def single_run_view(
         coarse=picture.proposal_columns,
         rough=_rough(frames, picture, main, rule),
         heights=heights,
-        heat=heat,
+        heat=history.run_heat_scale(recording, settings.suggested),
         captions=history.phase_captions(recording),
         decision=picture.decision._replace(code=settings.code),
         readouts=picture.readouts,

@@ -115,6 +115,8 @@ class Landscapes(Kind[sa.Landscape]):
         return f"{name}, one coordinate at a time" if proposal.one_at_a_time else name
 
     def hint(self, f: sa.Landscape, settings: Values) -> str:
+        if settings.proposal == "learned" and f.dim > 1:
+            return "The ellipse is the learned shape of its steps, enlarged when they are tiny."
         entry = GALLERY.get(settings.landscape)
         if entry and entry.control and f.dim <= 3:  # Rosenbrock grows a trap in 4-D
             return f"{entry.teaches} It is a control: with no traps, annealing gains nothing here."

@@ -39,6 +39,7 @@ from sa_view.setting_types import Values
 B = TypeVar("B", bound=BoxProblem)
 
 _SMALLEST_ELLIPSE = 0.08  # as a share of the box
+_MOST_ELLIPSES = 2500
 
 
 class LandscapePicture(Picture[B]):
@@ -147,7 +148,10 @@ def _step_shapes(recording: Recording, frames: Frames) -> np.ndarray:
     """For each frame, the matrix that turns a circle into the learned steps' ellipse."""
     f, proposal = recording.setup.problem, recording.setup.proposal
     assert isinstance(f, BoxProblem)
-    xx, xy, yy = np.maximum(frames.rows.spread, [1e-300, -np.inf, 1e-300]).T
+    # Playback passes many frames at once, so a long run's ellipse need only change that often.
+    rows = np.arange(len(frames.step))
+    rows += (rows[-1] - rows) % (1 + len(rows) // _MOST_ELLIPSES)
+    xx, xy, yy = np.maximum(frames.rows.spread[rows], [1e-300, -np.inf, 1e-300]).T
     # Near a minimum it shrinks far below a pixel, so it is enlarged to keep its shape in sight.
     size = np.sqrt(xx + yy)
     share_of_box = np.max(proposal.widths(np.array(f.bounds)) / f.sides)
