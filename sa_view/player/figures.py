@@ -169,7 +169,8 @@ def _field(layer: Field) -> dict[str, Any]:
         "colorbar": {
             "thickness": 8,
             "outlinewidth": 0,
-            "xpad": 2,
+            "x": 1,  # or the gap would grow with the chart, and push the labels out
+            "xpad": 10,
             "len": 0.8,
             "tickvals": list(layer.key),
             "ticktext": list(layer.key.values()),

@@ -17,19 +17,19 @@ RULES = ("uncovered shifts", "days from preferred", "too many in a row", "reques
 # What a cell can show, as its colour, its text and the text's colour.
 _OFF, _WORKS, _ASKED_OFF, _REFUSED, _IN_A_ROW, _TOO_FEW, _TOO_MANY, _SHORT, _BLANK = range(9)
 _LOOKS = (
-    ("rule", "", "ink"),
-    ("heat", "", "ink"),
-    ("rule", "○", "muted"),
-    ("ink", "○", "paper"),
-    ("ink", "»", "paper"),
-    ("ink", "−", "paper"),
-    ("ink", "+", "paper"),
-    ("ink", "!", "paper"),
     ("paper", "", "ink"),
+    ("tint", "●", "muted"),
+    ("paper", "○", "muted"),
+    ("heat", "○", "paper"),
+    ("heat", "»", "paper"),
+    ("heat", "−", "paper"),
+    ("heat", "+", "paper"),
+    ("heat", "!", "paper"),
+    ("rule", "", "ink"),
 )
 KEY = (
-    "Colour is a day at work, and ○ one asked off. Broken rules are marked: ! a day short of "
-    "nurses, » too many in a row, and + or − a week with more or fewer days than wanted."
+    "● is a day at work, and ○ one asked off. Strong colour is a broken rule: ! short of nurses, "
+    "» too many in a row, + or − a week's days."
 )
 
 
