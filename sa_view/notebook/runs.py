@@ -6,6 +6,7 @@ from typing import Any
 
 import sa_engine as sa
 from sa_engine.core.halt import new_halt
+from sa_engine.methods.schedule import COOLINGS
 from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import Setup
 from sa_engine.runs.recording import Recording, TraceRecording
@@ -39,10 +40,9 @@ class Run:
     def sliders(self) -> list[dict[str, Any]]:
         """One for each of the schedule's own numbers that the app has a slider for."""
         given, sliders = vars(self.setup.schedule), []
-        used = self.settings.but(cooling=given.get("cooling", "geometric"), view="hold")
         for id, label in _SLIDERS.items():
             setting = SETTINGS[id]
-            if isinstance(given.get(id), int | float) and setting.applies(used):
+            if id in _numbers_used(self.setup.schedule):
                 assert isinstance(setting, Number) and setting.stops
                 stops = sorted({float(given[id]), *map(float, setting.stops(self.settings))})
                 place = stops.index(self.changes.get(id, given[id]))
@@ -75,6 +75,14 @@ class Run:
             return Recording(setup, self.seed)
         trace = sa.run(problem, played, proposal=setup.proposal, start=setup.start, seed=self.seed)
         return _recording_of(trace, setup)
+
+
+def _numbers_used(schedule: Timetable) -> tuple[str, ...]:
+    if not isinstance(schedule, sa.Schedule):
+        return tuple(vars(schedule))
+    return (
+        ("growth", "t0", *COOLINGS[schedule.law].uses) if schedule.law in COOLINGS else ("growth",)
+    )
 
 
 def _recording_of(trace: sa.Trace, setup: Setup) -> Recording:

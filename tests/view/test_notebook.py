@@ -98,7 +98,7 @@ def test_sliders_change_only_their_own_numbers():
     [
         (sa.Schedule(3, 0.8, 20, 1, 10, "linear"), ["T0", "L growth"]),
         (sa.FixedTemperature(200, 2), ["T"]),
-        (sa.own_schedule([3, 1], 100), []),
+        (sa.own_schedule([3, 1], 100), ["L growth"]),
         (sa.Greedy(200), []),
         (sa.RandomSearch(200), []),
         (sa.Tempering(200), []),

@@ -1,5 +1,6 @@
 """Pictures of Python states, from the user's own function of a state."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -105,7 +106,8 @@ class GridOfValues(DrawnStates):
     def columns(self, current: States, best: States) -> Columns:
         grids, values = self.drawn(current.x), self.values
         if self.shaded:
-            side = min(max(grids.shape[1:]), _WIDEST_GLOW)
+            side = math.lcm(*grids.shape[1:])  # a glow is square, and few cells must stay even
+            side = side if side <= 64 else min(max(grids.shape[1:]), _WIDEST_GLOW)
             down, across = (np.arange(side) * count // side for count in grids.shape[1:])
             square = grids[:, down[::-1]][:, :, across].swapaxes(1, 2)
             finite = values[np.isfinite(values)]
