@@ -63,6 +63,7 @@ def playback(browser: Browser, server: Server) -> None:
         "race of four": "/compare?methods=4",
         "200 cities": "/salesman?count=200",
         "10,000 cities": "/salesman?count=10000",
+        "128 by 128 glass": "/problems?model=glass&lattice=128",
     }.items():
         page = new_page(browser)
         traffic = watch_traffic(page)
@@ -111,6 +112,7 @@ def answers(browser: Browser, server: Server) -> None:
         ("T0, crowd of 1,000", "/sampling?view=crowd", _by_key, "Start temperature"),
         ("T0, crowd in 2-D", "/sampling?view=crowd&landscape=ackley", _by_key, "Start temperature"),
         ("T0, 50 cities", "/salesman", _by_key, "Start temperature"),
+        ("T0, 128 by 128 spins", "/problems?lattice=128", _by_key, "Start temperature"),
     ):
         page, times = new_page(browser), []
         open_player(page, server.url + path)

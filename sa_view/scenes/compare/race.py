@@ -43,7 +43,7 @@ def race_work(settings: Settings, names: Sequence[str] = ()) -> Work:
     """`names`, such as "A: Ada", take the place of the methods' own."""
     problem, setups = settings.kind.build(settings), method_setups(settings)
     setups = dict(zip(names or setups, setups.values(), strict=True))
-    steps = _frame_steps(problem, setups)
+    steps = _frame_steps(settings.kind.picture(problem, settings), setups)
     frames = len(setups) * len(steps)
     epochs = sum(len(setup.schedule.all_epochs.ends) for setup in setups.values())
     drawing = thumbnail_cost(problem) + frames * (50 + problem.freedom())
@@ -57,9 +57,10 @@ def race_work(settings: Settings, names: Sequence[str] = ()) -> Work:
     )
 
 
-def _frame_steps(problem: Problem, setups: dict[str, Setup]) -> np.ndarray:
+def _frame_steps(picture: Picture, setups: dict[str, Setup]) -> np.ndarray:
     totals = [setup.schedule.total_steps for setup in setups.values()]
-    count = min(_FRAMES, max(30, _FRAME_VALUES // problem.freedom()))
+    fitting = _FRAME_VALUES // picture.problem.freedom()
+    count = min(_FRAMES, max(30, fitting, (picture.frames or 0) // len(setups)))
     # The early steps are where the methods part, so they get the most time.
     steps = np.ceil(np.linspace(0, 1, count) ** 2 * max(totals)).astype(np.int64)
     return np.unique(np.concatenate([steps, *map(late_steps, totals)]))
