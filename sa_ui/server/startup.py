@@ -55,7 +55,7 @@ def _warm_up() -> None:
         gc.set_threshold(20_000)
     finally:
         engine_ready.set()
-    for problem in (sa.landscape("sphere"), sa.make_cities()):
+    for problem in (sa.landscape("sphere"), sa.make_cities(), sa.lattice(2)):
         sa.run(problem, sa.Greedy(1))
         sa.run_many(problem, sa.Greedy(1), runs=32, workers=1)  # enough to move in a block
     for method in (sa.Reheating(1), sa.Greedy(1)):

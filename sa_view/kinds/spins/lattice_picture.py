@@ -24,7 +24,7 @@ from sa_view.setting_types import Values
 
 _MOST_ARROWS = 16  # along a side
 _MOST_WALLS = 128
-_SENT_SPINS = 7_000_000  # over all the frames, at a bit each
+_SENT_SPINS = 6_800_000  # over all the frames, at a bit each
 
 
 def frames_for(spins: int) -> int:
