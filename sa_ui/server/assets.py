@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sa_ui.server.streamlit_internals import SCRIPTS_FOLDER
+from sa_ui.server.streamlit_internals import SCRIPTS_FOLDER, element_scripts
 from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE, PLOTLY_VERSION, scripts_and_styles
 
 _OWN_FILES = PLAYER_FILES | scripts_and_styles(Path(__file__).parents[1] / "static")
@@ -43,18 +44,20 @@ def serve_asset(request: Request) -> Response:
 
 _STREAMLIT_FILE = re.compile(r"/static/((?:js|css)/[\w-][\w.-]*\.(?:js|css))$")
 _STUDENTS_PAGE = re.compile(r"/join(/[^/]*)?$")  # it needs none of these files
-_PRELOADS = (
-    f"<./{ASSET_FOLDER}/player.css>; rel=preload; as=style, "
-    + ", ".join(
-        f"<./{ASSET_FOLDER}/{name}>; rel=modulepreload"
-        for name in _OWN_FILES
-        if name.endswith(".js") and name != "in-file.js"
-    )
-).encode()
+
+
+@cache
+def _preloads() -> bytes:
+    """They go in the page, after Streamlit's main script: in a header they would hold that up."""
+    scripts = [f"{ASSET_FOLDER}/{name}" for name in _OWN_FILES if name.endswith(".js")]
+    scripts += [f"static/js/{name}" for name in element_scripts()]
+    tags = [f'<link rel="preload" as="style" href="./{ASSET_FOLDER}/player.css">']
+    tags += [f'<link rel="modulepreload" crossorigin href="./{script}">' for script in scripts]
+    return "".join(tags).encode()
 
 
 class QuickerFirstVisit:
-    """Compresses Streamlit's own scripts too, and has the browser fetch ours while those start."""
+    """Compresses Streamlit's own scripts too, and has the rest fetched while it starts."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -67,10 +70,19 @@ class QuickerFirstVisit:
             response = await run_in_threadpool(file_response, Request(scope), path)
             return await response(scope, receive, send)
 
+        if "text/html" not in Headers(scope=scope).get("accept", ""):
+            return await self.app(scope, receive, send)
+
         async def with_preloads(message: Message) -> None:
-            headers = message.get("headers", [])
-            if dict(headers).get(b"content-type", b"").startswith(b"text/html"):
-                message["headers"] = [*headers, (b"link", _PRELOADS)]
+            nonlocal is_page
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if is_page := headers.get("content-type", "").startswith("text/html"):
+                    del headers["content-length"]
+            elif is_page:
+                message["body"] = message["body"].replace(b"</head>", _preloads() + b"</head>")
             await send(message)
 
+        is_page = False
+        del MutableHeaders(scope=scope)["accept-encoding"]  # so that the page can be read here
         return await self.app(scope, receive, with_preloads)

@@ -4,6 +4,7 @@ Each has its reason here, and a test in tests/ui/test_streamlit_internals.py tha
 reason has gone or the remedy no longer works.
 """
 
+import re
 from pathlib import Path
 
 import streamlit
@@ -11,6 +12,22 @@ from streamlit import net_util
 
 # Streamlit sends its scripts uncompressed, which is megabytes more on a first visit.
 SCRIPTS_FOLDER = Path(streamlit.__file__).parent / "static" / "static"
+
+# What most pages are made of. The player comes first.
+_ELEMENTS = "BidiComponent Html Button Selectbox Slider TextInput Checkbox PageLink"
+
+
+def element_scripts() -> list[str]:
+    """The files that draw those elements, with all that they import.
+
+    Streamlit fetches each only when its element arrives, which costs a first visit ten round trips.
+    """
+    folder = SCRIPTS_FOLDER / "js"
+    names = [path.name for element in _ELEMENTS.split() for path in folder.glob(f"{element}.*.js")]
+    for name in names:  # which grows
+        imported = re.findall(r'(?:from|import)"\./([^"]+)"', (folder / name).read_text("utf-8"))
+        names += [each for each in imported if each not in names and not each.startswith("index.")]
+    return names
 
 
 def prevent_address_lookups() -> None:

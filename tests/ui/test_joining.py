@@ -48,7 +48,7 @@ def screen_of(response):
 def test_a_typed_code_leads_to_its_room_under_any_prefix(client, code, path):
     found = client.get(path, params={"code": f" {code.lower()}"})
     assert found.url.path == f"{path.partition('/join')[0]}/join/{code}"
-    assert screen_of(found) == "wait" and "link" not in found.headers
+    assert screen_of(found) == "wait" and "modulepreload" not in found.text
     missing = client.get(path, params={"code": '"><i>'})
     assert missing.status_code == 404 and "no room" in missing.text and "<i>" not in missing.text
 

@@ -9,7 +9,11 @@ from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 from streamlit.web.server.starlette.starlette_gzip_middleware import _should_bypass_gzip
 
-from sa_ui.server.streamlit_internals import SCRIPTS_FOLDER, prevent_address_lookups
+from sa_ui.server.streamlit_internals import (
+    SCRIPTS_FOLDER,
+    element_scripts,
+    prevent_address_lookups,
+)
 
 UNKNOWN_ORIGIN = "http://unknown.invalid"
 
@@ -25,6 +29,14 @@ def test_an_unknown_origin_is_refused_without_looking_up_our_address(monkeypatch
     prevent_address_lookups()
     assert not is_url_from_allowed_origins(UNKNOWN_ORIGIN)
     assert len(lookups) == 2
+
+
+def test_streamlit_still_leaves_its_elements_scripts_until_they_are_needed():
+    page = (SCRIPTS_FOLDER.parent / "index.html").read_text(encoding="utf-8")
+    names = element_scripts()
+    assert all((SCRIPTS_FOLDER / "js" / name).is_file() for name in names)
+    late = {name.split(".")[0] for name in names if name not in page}
+    assert late >= {"BidiComponent", "Slider", "TextInput", "serialization"}
 
 
 def test_streamlits_scripts_are_where_we_look_and_it_still_sends_them_uncompressed():
