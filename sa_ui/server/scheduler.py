@@ -13,6 +13,7 @@ interpreter lock would spend a quarter of their time handing it over.
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -34,13 +35,27 @@ def _lower_priority() -> None:
         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
 
 
-_rerun_queue = ThreadPoolExecutor(1, "anneal-reruns")
 _light_queue = ThreadPoolExecutor(CORES, "anneal-light")
 _heavy_queue = ThreadPoolExecutor(1, "anneal-heavy", _lower_priority)
 
 _lock = threading.Lock()
 _unfinished: dict[Hashable, Job] = {}  # by key, in the order of asking
-_reruns: dict[int, threading.Event] = {}  # by thread; setting the event lets the next one start
+_reruns: dict[int, "_Turn"] = {}  # by thread, in the order of asking
+
+
+class _Turn:
+    """One rerun's place in the line."""
+
+    def __init__(self) -> None:
+        self.started, self.over = threading.Event(), threading.Event()
+        self.deadline = 0.0
+
+    def take(self, after: "_Turn | None") -> None:
+        if after is not None:
+            after.started.wait()
+            after.over.wait(after.deadline - time.monotonic())
+        self.deadline = time.monotonic() + _TIME_SLICE
+        self.started.set()
 
 
 class Viewer:
@@ -113,8 +128,8 @@ def jobs_ahead(job: Job) -> int:
 
 def wait(job: Job, seconds: float | None = None) -> bool:
     """Whether the job finishes within this time. Other viewers' reruns go ahead meanwhile."""
-    if not job.finished.is_set() and (slice_over := _reruns.get(threading.get_ident())):
-        slice_over.set()
+    if not job.finished.is_set() and (turn := _reruns.get(threading.get_ident())):
+        turn.over.set()
     return job.finished.wait(seconds)
 
 
@@ -131,20 +146,16 @@ def one_at_a_time() -> Iterator[None]:
     if thread in _reruns:  # a fragment inside a rerun of the whole page
         yield
         return
-    started, slice_over = threading.Event(), threading.Event()
-
-    def give_time_slice() -> None:
-        started.set()
-        slice_over.wait(_TIME_SLICE)
-
-    _reruns[thread] = slice_over
+    with _lock:
+        last = next(reversed(_reruns.values()), None)
+        turn = _reruns[thread] = _Turn()
     try:
-        _rerun_queue.submit(give_time_slice)
-        started.wait()
+        turn.take(after=last)
         yield
     finally:
-        slice_over.set()
-        del _reruns[thread]
+        turn.over.set()
+        with _lock:
+            del _reruns[thread]
 
 
 def is_busy() -> bool:

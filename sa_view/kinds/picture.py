@@ -38,6 +38,7 @@ class Picture(ABC, Generic[P]):
     energy_title = "Energy"
     key = ""  # a sentence that explains the marks, where several walkers are drawn side by side
     proposal_columns: tuple[str, ...] = ()  # its place across and up, if a proposal is a point
+    place_columns: tuple[str, ...] = ()  # the same for the walker
     readouts: tuple[Readout, ...] = ()
     frames: int | None = None  # of a long run, where a state is sent in far less than it takes
     most_exact_frames = 4000  # past that, a paused player asks for the exact steps round it

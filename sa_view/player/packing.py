@@ -8,13 +8,14 @@ In the header an array is {"$": its type, "at": its offset, "shape"}. A column m
     "changed", "rows"  a bit for each row, and a value only where that bit is set
 """
 
-import json
 import math
 import struct
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import orjson
 
 from sa_view.player.figures import figure, is_painted, is_relief
 from sa_view.player.legend import legend_entries
@@ -43,16 +44,19 @@ class _Packer:
         return spec | {"at": self.offsets[piece]}
 
     def default(self, value: Any) -> Any:
-        """What json.dumps calls for anything that it does not know."""
-        return self.raw(_compact(value)) if isinstance(value, np.ndarray) else value.item()
+        """What orjson calls for anything that it does not know."""
+        return self.raw(_compact(value)) if isinstance(value, np.ndarray) else _plain(value)
 
     def rounded(self, values: np.ndarray, levels: Levels) -> dict[str, Any]:
         """Anything undefined takes the highest level."""
         low, high, steps = levels
         unit = (high / steps - low / steps) or 1.0
-        values = np.fmax(np.fmin(values, high), low)
-        whole = np.rint(values / unit - low / unit).astype(np.min_scalar_type(steps))
-        return self.raw(whole) | {"low": low, "unit": unit}
+
+        def whole(values: np.ndarray) -> np.ndarray:
+            values = np.fmax(np.fmin(values, high), low)
+            return np.rint(values / unit - low / unit).astype(np.min_scalar_type(steps))
+
+        return self.without_repeats(values, whole) | {"low": low, "unit": unit}
 
     def rising(self, values: np.ndarray) -> dict[str, Any]:
         """Steps and times mostly rise in straight lines, so only the corners are sent."""
@@ -67,18 +71,18 @@ class _Packer:
             return self.rising(values)
         if values.dtype == np.bool_ and values.ndim == 1:
             return self.default(values)
-        # A cold walker mostly stays put, so a row is only sent when it differs from the last.
+        return self.without_repeats(values, np.asarray if name in _EXACT_COLUMNS else _compact)
+
+    def without_repeats(
+        self, values: np.ndarray, shorten: Callable[[np.ndarray], np.ndarray]
+    ) -> dict[str, Any]:
+        """A cold walker mostly stays put, so a row is only sent when it differs from the last."""
         changed = np.ones(len(values), np.bool_)
         differs = values[1:] != values[:-1]
         changed[1:] = differs if differs.ndim == 1 else differs.any(axis=1)
-        kept = (
-            values
-            if np.count_nonzero(changed) > 0.9 * len(values)
-            else values.compress(changed, axis=0)
-        )
-        spec = self.raw(kept if name in _EXACT_COLUMNS else _compact(kept))
-        if len(kept) == len(values):
-            return spec
+        if np.count_nonzero(changed) > 0.9 * len(values):
+            return self.raw(shorten(values))
+        spec = self.raw(shorten(values.compress(changed, axis=0)))
         return spec | {"changed": self.raw(np.packbits(changed)), "rows": len(values)}
 
     def frames(self, scene: Scene) -> dict[str, Any]:
@@ -94,9 +98,13 @@ class _Packer:
         return specs
 
     def finish(self, header: Any) -> bytes:
-        encoded = json.dumps(header, default=self.default, separators=(",", ":")).encode()
+        encoded = orjson.dumps(header, self.default, orjson.OPT_NON_STR_KEYS)
         encoded += b" " * (-len(encoded) % 8)
         return b"".join([struct.pack("<II", len(encoded), self.size), encoded, *self.offsets])
+
+
+def _plain(value: np.generic | tuple[Any, ...]) -> Any:
+    return tuple(value) if isinstance(value, tuple) else value.item()
 
 
 def _several_to_a_byte(values: np.ndarray, bits: int) -> np.ndarray:
@@ -137,11 +145,11 @@ def _fingerprints(spec: dict[str, Any]) -> dict[str, int]:
     def set_aside(value: Any) -> Any:
         nonlocal contents
         if not isinstance(value, np.ndarray):
-            return value.item()
+            return _plain(value)
         contents = zlib.crc32(value.tobytes(), contents)
         return None
 
-    looks = zlib.crc32(json.dumps(spec, default=set_aside).encode())
+    looks = zlib.crc32(orjson.dumps(spec, set_aside))
     return {"looks": looks, "contents": contents}
 
 

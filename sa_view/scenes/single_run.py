@@ -120,13 +120,16 @@ def _rough(frames: Columns, picture: Picture, main: Chart, rule: Chart) -> dict[
     """Numbers that change at every step are most of a long scene, and playback only draws them."""
     if len(frames["step"]) <= picture.most_exact_frames:
         return {}
-    places = zip(picture.proposal_columns, (main.x, main.y), strict=False)
+    proposed = zip(picture.proposal_columns, (main.x, main.y), strict=False)
+    placed = zip(picture.place_columns, (main.x, main.y), strict=False)
     return {
         "previous_energy": None,
         "alpha": Levels(0.05, 0.95, 9),  # the middles of its histogram's bins
         "threshold": Levels(0, 1),
         "rise": Levels(*padded(rule.x.low, rule.x.high, 0.01)),
-        **{name: Levels(axis.low, axis.high) for name, axis in places},
+        **{name: Levels(axis.low, axis.high) for name, axis in proposed},
+        # The walker can be off the chart, high on a curve.
+        **{name: Levels(*padded(axis.low, axis.high, 2), 65535) for name, axis in placed},
     }
 
 

@@ -5,6 +5,7 @@ Ids end up in lecture notes: add new ones freely, but never rename or reuse one.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from sa_engine.core.randomness import MAX_SEED
@@ -124,12 +125,7 @@ def register(kind: Kind) -> None:
     STEPS.extend(moves)
     _declare(*map(only_for_this_kind, declared))
     _declare_for_each_method(*moves)
-
-
-_declare(*STOPS, *COMMON, CODE, *FREEZING, *SAMPLING, *COMPARE, PROBLEM)
-_declare_for_each_method(*METHOD, *SCHEDULE)
-for _kind in BUILT_IN_KINDS:
-    register(_kind)
+    page_ids.cache_clear()
 
 
 def kinds_on(page: str) -> list[Kind]:
@@ -138,6 +134,12 @@ def kinds_on(page: str) -> list[Kind]:
     return [kind for kind in KINDS.values() if page == "compare" or kind.page == home]
 
 
+@cache
+def problem_ids(kind: Kind) -> tuple[str, ...]:
+    return ids(kind.problem_settings)
+
+
+@cache
 def page_ids(page: str, problem: str) -> tuple[str, ...]:
     """The settings that a page reads, and so writes in its links."""
     kind = KINDS[problem]
@@ -151,4 +153,10 @@ def page_ids(page: str, problem: str) -> tuple[str, ...]:
 
 def reshapes_problem(id: str) -> bool:
     """Whether changing this setting changes the problem, and so the suggestions for the others."""
-    return any(id in ids(kind.problem_settings) for kind in KINDS.values())
+    return any(id in problem_ids(kind) for kind in KINDS.values())
+
+
+_declare(*STOPS, *COMMON, CODE, *FREEZING, *SAMPLING, *COMPARE, PROBLEM)
+_declare_for_each_method(*METHOD, *SCHEDULE)
+for _kind in BUILT_IN_KINDS:
+    register(_kind)

@@ -6,7 +6,7 @@ from typing import Any
 
 from sa_engine.core.errors import InputError
 from sa_view.kinds.kind import Kind
-from sa_view.settings.catalogue import KINDS, PER_METHOD, PROBLEM, SETTINGS, ids
+from sa_view.settings.catalogue import KINDS, PER_METHOD, PROBLEM, SETTINGS, ids, problem_ids
 from sa_view.settings.suggestions import UNMEASURED, suggested_values
 
 
@@ -27,8 +27,14 @@ class Settings:
         self.entered, self._fallback = entered, fallback
         self.kind: Kind = KINDS[entered.get("problem", PROBLEM.default)]
         self._methods: dict[str, Settings] = {}
+        self._values: dict[str, Any] = {}  # those that have been read
 
     def __getitem__(self, id: str) -> Any:
+        if id not in self._values:
+            self._values[id] = self._look_up(id)
+        return self._values[id]
+
+    def _look_up(self, id: str) -> Any:
         setting = SETTINGS[id]
         if setting.in_use is not None:
             return setting.in_use(self.entered.get(id, setting.default), self)
@@ -36,7 +42,7 @@ class Settings:
             return self.entered[id]
         if setting.suggest is not None:
             return setting.suggest(self)
-        if setting.shared or id in ids(self.kind.problem_settings):
+        if setting.shared or id in problem_ids(self.kind):
             return setting.default
         return self.suggested.get(id, setting.default)
 

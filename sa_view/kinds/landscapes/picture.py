@@ -44,6 +44,7 @@ _MOST_ELLIPSES = 2500
 
 class LandscapePicture(Picture[B]):
     proposal_columns = ("proposed_x", "proposed_y")
+    place_columns = ("x", "y")
 
     def __init__(self, f: B, settings: Values) -> None:
         super().__init__(f, settings)
