@@ -13,6 +13,10 @@ from sa_engine.landscapes.gallery import GALLERY
 EVALUATIONS, RUNS, WITHIN = 20_000, 30, 0.01
 
 
+class Reached(Exception):
+    """Ends a run of simanneal that has already succeeded."""
+
+
 def simanneal_rate(f: sa.Landscape, schedule: sa.Schedule) -> float:
     """It has no moves of its own, so it gets our temperatures and one-coordinate Gaussian steps."""
     assert f.minimum is not None
@@ -25,8 +29,21 @@ def simanneal_rate(f: sa.Landscape, schedule: sa.Schedule) -> float:
     random.seed(1)
     temperatures = (schedule.t0, schedule.final_temperature)
     starts = [np.array([random.uniform(*side) for side in f.bounds]) for _ in range(RUNS)]
-    bests = np.array([run_simanneal(start, move, f, EVALUATIONS, temperatures) for start in starts])
-    return float(np.mean(bests <= f.minimum + WITHIN))
+    goal = f.minimum + WITHIN
+
+    def energy(x: np.ndarray) -> float:
+        if (value := f(x)) <= goal:
+            raise Reached
+        return value
+
+    def succeeds(start: np.ndarray) -> bool:
+        try:
+            run_simanneal(start, move, energy, EVALUATIONS, temperatures)
+        except Reached:
+            return True
+        return False
+
+    return float(np.mean(list(map(succeeds, starts))))
 
 
 def row(case: tuple[str, int]) -> str:

@@ -139,7 +139,10 @@ class MovingMarks:
                     lambda row: [_box(*e) if mark.boxes else e.reshape(2, 2) for e in ends[row]],
                 )
             case parts.Reach():
-                return lines(self._lines(1.8), lambda row: [_outline(mark, frames, row)])
+                outline = self._lines(
+                    1.8, path_effects=[withStroke(linewidth=3.2, foreground="white")]
+                )
+                return lines(outline, lambda row: [_outline(mark, frames, row)])
             case parts.Trail():
                 return [self._trail(mark)]
             case parts.Glow():

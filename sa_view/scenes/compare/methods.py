@@ -1,7 +1,6 @@
 """The methods that take part in a comparison."""
 
 from dataclasses import replace
-from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -31,7 +30,8 @@ def method_name(settings: Settings, letter: str) -> str:
     differences = [
         _setting_words(id, own[id])
         for id in method_setting_ids(settings, letter)
-        if any(rival.method == own.method and rival[id] != own[id] for rival in rivals)
+        if own[id] != ""
+        and any(rival.method == own.method and rival[id] != own[id] for rival in rivals)
     ]
     if len(differences) > _MOST_DIFFERENCES:
         differences[_MOST_DIFFERENCES:] = ["…"]
@@ -53,12 +53,12 @@ def _value_words(id: str, value: Any) -> str:
             return options[value].split(":")[0]  # without the formula that may follow
         case Flag():
             return "on" if value else "off"
-        case Formula():
-            return shorten(value, 24, placeholder="…") or "not given"
     return f"{value:g}"
 
 
 def _setting_words(id: str, value: Any) -> str:
+    if isinstance(SETTINGS[id], Formula):  # it could be far too long for a name
+        return f"its own {SETTINGS[id].label}"
     return f"{VARIED.get(id, SETTINGS[id].label)} {_value_words(id, value)}"
 
 
