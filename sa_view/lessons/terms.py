@@ -52,7 +52,7 @@ TERMS = (
     Term("Budget", r"budget", "How many evaluations each method is allowed."),
     Term("Success rate", r"success\w*|succeed|fail",
          "The share of runs that came near enough to the minimum. Each run has its own seed."),
-    Term("95% interval", r"95% interval",
+    Term("95% interval", r"95% intervals?",
          "The true values that fit these runs. Such intervals hold the truth 95 times in 100."),
     Term("Median, middle half", r"median|middle half",
          "Half of the runs do better than the median. The middle half leaves out the best quarter "
@@ -103,6 +103,20 @@ TERMS = (
          "ferromagnet that is when the two differ."),
     Term("Magnetisation", r"magnetisation",
          "The mean of the spins, with up as 1 and down as −1. It is near 0 when they are mixed."),
+    Term("Specific heat", r"specific heat",
+         "How steeply the mean energy falls as T falls. It is also the energy's variance over T²."),
+    Term("Onsager's curve", r"onsager's",
+         "The exact result for a ferromagnet with no edges, which Lars Onsager found in 1944."),
+    Term("Too short to judge", r"too short",
+         "At these temperatures the runs did not settle in time, so their means are unreliable."),
+    Term("Residual", r"residuals?|fit leaves", "A measurement, less the curve's value there."),
+    Term("Sum of squares", r"sum of squares",
+         "All the residuals, squared and added up. It is the energy of a fit."),
+    Term("Learned steps", r"learned", "Moves whose size and direction adapt to the landscape."),
+    Term("95% band", r"95%( band)?$",
+         "Where the true curve, or a parameter, probably lies. New readings scatter more widely."),
+    Term("Posterior", r"posterior",
+         "How likely each set of parameters is, given the measurements. The samples follow it."),
     Term("Tour", r"tours?", "A round trip through every city. Its energy is its length."),
 )
 # fmt: on
@@ -120,6 +134,8 @@ def chart_labels(ready: PackedView) -> set[str]:
     for scene in filter(None, (ready.scene, ready.more)):
         (length,) = struct.unpack_from("<I", scene.data)
         json.loads(scene.data[8 : 8 + length], object_hook=collect)
+    if report := ready.view.report:
+        labels.update(report.table[0], report.paragraphs)
     if ready.view.scene.decision is not None:
         labels.add("The acceptance rule")  # whose words the player supplies
     return labels - {""}

@@ -63,6 +63,7 @@ def run_script(view: View, opening_step: int | None = None) -> bytes:
         "title": view.title,
         "notes": view.warnings,
         "figures": [figure._asdict() for figure in view.figures],
+        "report": view.report and view.report._replace(charts=None)._asdict(),
         "terms": [(term.name, term.meaning) for term in terms_of(PackedView.of(view))],
         "scenes": [base64.b64encode(scene).decode() for scene in scenes],
     }

@@ -80,7 +80,7 @@ export class Player {
       this.#takePlace(earlier);
     }
     this.#arrange(scene);
-    this.root.classList.toggle("al-still", !this.timeline);
+    this.root.classList.toggle("al-still", (scene.frames.step?.length ?? 0) < 2);
     this.fit();
     // How many it has drawn, for whatever is waiting on a new picture.
     if (scene !== before.scene) this.root.dataset.scenes = String(++this.scenesDrawn);

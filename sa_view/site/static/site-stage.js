@@ -6,6 +6,21 @@ import { loadPlotly, loadRun } from "./site-runs.js";
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
+/** @param {RunReport} report */
+function reportParts({ title, table, paragraphs }) {
+  /**
+   * @param {"th" | "td"} tag
+   * @param {string[]} texts
+   */
+  const row = (tag, texts) => element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
+  const rows = table.map((cells) => row("td", Object.values(cells)));
+  return [
+    element("h2", {}, title),
+    element("table", {}, row("th", Object.keys(table[0])), ...rows),
+    ...paragraphs.map((words) => element("p", {}, words)),
+  ];
+}
+
 export class Stage {
   /** @param {string} [experiment] a name, if it is a lesson's, for the player's display */
   constructor(experiment) {
@@ -13,6 +28,7 @@ export class Stage {
     this.heading = element("div", { class: "heading" });
     this.places = [element("div"), element("div")];
     this.figures = element("dl", { class: "figures" });
+    this.report = element("div", { class: "report" });
     this.terms = element("dl", { class: "terms" });
     this.glossary = element(
       "details",
@@ -26,6 +42,7 @@ export class Stage {
       this.heading,
       this.places[0],
       this.figures,
+      this.report,
       this.places[1],
     );
     this.players = /** @type {Player[]} */ ([]);
@@ -72,6 +89,7 @@ export class Stage {
         ),
       ),
     );
+    this.report.replaceChildren(...(run.report ? reportParts(run.report) : []));
     this.terms.replaceChildren(
       ...run.terms.flatMap(([name, meaning]) => [
         element("dt", {}, name),

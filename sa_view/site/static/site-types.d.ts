@@ -47,10 +47,17 @@ interface Course {
   pictures: Record<string, string>;
 }
 
+interface RunReport {
+  title: string;
+  table: Record<string, string>[];
+  paragraphs: string[];
+}
+
 interface Run {
   title: string;
   notes: string[];
   figures: { label: string; value: string; remark: string }[];
+  report: RunReport | null;
   terms: [string, string][];
   /** The player's scene, then any still charts under it. */
   scenes: Scene[];
