@@ -29,15 +29,20 @@ _TIME_NEXT_FRAME = """() => {
 }"""
 
 
-def answer_time(page: Page, timer: str, key: str) -> float:
+def answer_time(page: Page, timer: str, key: str) -> tuple[float, float]:
+    """In milliseconds: by the clock, and in the page's own processor time."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
     page.evaluate(timer)
     page.keyboard.press(key)
-    milliseconds = page.evaluate("window.answered")
+    elapsed = page.evaluate("window.answered")
+    metrics = {it["name"]: it["value"] for it in session.send("Performance.getMetrics")["metrics"]}
+    session.detach()
     page.wait_for_timeout(300)
-    return milliseconds
+    return elapsed, 1000 * metrics["TaskDuration"]
 
 
-def slider_times(page: Page) -> list[float]:
+def slider_times(page: Page) -> list[tuple[float, float]]:
     """From the first slider's own stop down to its lowest, and then up to its highest."""
     slider = page.locator(".sliders input").first
     slider.focus()
@@ -54,7 +59,7 @@ def compressed_size(addresses: list[str]) -> int:
 def measure(folder: Path) -> None:
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     print(f"The whole site is {size / 1e6:.1f} MB.")
-    print("| Page | Loads, gzipped | Slider, median | Slowest | A key that changes nothing |")
+    print("| Page | Loads, gzipped | Slider | Peer | Slider, processor time | Its slowest |")
     with chromium() as browser:
         for address in (*(f"lesson={id}" for id in available_lessons()[0]), "playground"):
             page = new_page(browser)
@@ -63,15 +68,16 @@ def measure(folder: Path) -> None:
             if address != "playground":
                 page.locator(".question input").first.check()
                 page.get_by_role("button", name="Run the experiment").click()
-            page.wait_for_selector(".sliders input")
+            page.wait_for_selector(".experimenting")
+            if not page.locator(".sliders input").count():  # only its last experiment has one
+                page.locator(".experiments input").last.check()
             page.wait_for_selector(".js-plotly-plot")
             page.wait_for_timeout(2000)
-            times = slider_times(page)
-            idle = statistics.median(answer_time(page, _TIME_NEXT_FRAME, "Shift") for _ in range(5))
-            cells = (f"{it:.0f} ms" for it in (statistics.median(times), max(times), idle))
-            print(
-                f"| {address} | {compressed_size(requests) / 1e6:.2f} MB |", " | ".join(cells), "|"
-            )
+            elapsed, working = zip(*slider_times(page), strict=True)
+            idle = [answer_time(page, _TIME_NEXT_FRAME, "Shift")[0] for _ in range(5)]
+            times = (*map(statistics.median, (elapsed, idle, working)), max(working))
+            cells = [f"{compressed_size(requests) / 1e6:.2f} MB", *(f"{t:.0f} ms" for t in times)]
+            print(f"| {address} | {' | '.join(cells)} |")
             page.context.close()
 
 

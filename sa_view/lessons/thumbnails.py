@@ -2,11 +2,13 @@
 
 import base64
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from sa_engine.core.errors import InputError
 from sa_view.lessons.reading import Demonstration, Lesson
+from sa_view.player.scene import Scene
 from sa_view.scenes.preview import preview_work
 from sa_view.scenes.sampling.sampler import shows_density
 from sa_view.scenes.single_run import single_run_work
@@ -31,6 +33,14 @@ def _one_walk(shown: Demonstration) -> Work:
     return preview_work(shown.page, shown.settings)
 
 
+def _at_its_best(scene: Scene) -> Scene:
+    """A path is fullest at its end. A lattice has no ground to leave one on, and ends up blank."""
+    if scene.charts[0].layers:
+        return scene
+    early = {name: column[: 1 + len(column) // 6] for name, column in scene.frames.items()}
+    return replace(scene, frames=early)
+
+
 def thumbnail_task(lesson: Lesson) -> PricedTask:
     """A task that returns the `lesson`'s image, as a data address."""
     work = _one_walk(lesson.demonstrations[0])
@@ -38,7 +48,7 @@ def thumbnail_task(lesson: Lesson) -> PricedTask:
     def draw(halt: np.ndarray, report: Report) -> str:
         from sa_view.exports.pictures import thumbnail  # Matplotlib is slow to import
 
-        image = thumbnail(work.run(halt).scene, 600, 300)
+        image = thumbnail(_at_its_best(work.run(halt).scene), 600, 300)
         return f"data:image/webp;base64,{base64.b64encode(image).decode()}"
 
     return PricedTask(work.experiment.cost + _DRAWING_COST, draw)
