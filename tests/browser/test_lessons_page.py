@@ -26,7 +26,9 @@ def shared_link(app):
 def test_every_lesson_can_be_walked_to_its_end(open_app):
     app = open_app("/lessons", player=False)
     lessons = list(available_lessons()[0].values())
-    expect(app.page.locator(".st-key-lesson-cards img")).to_have_count(len(lessons), timeout=120_000)
+    expect(app.page.locator(".st-key-lesson-cards img")).to_have_count(
+        len(lessons), timeout=120_000
+    )
     app.press(lessons[0].title)
     for lesson in lessons:
         app.click_text(lesson.guesses[0])
