@@ -78,7 +78,7 @@ class State:
 _values_of = attrgetter(*State.__annotations__)
 STATE_FIELDS = np.dtype(list(State.__annotations__.items()))
 _RECORD = np.dtype((np.record, STATE_FIELDS))
-_ZEROS = np.zeros((), STATE_FIELDS).item()
+_ZEROS = tuple(np.zeros((), STATE_FIELDS).item())
 
 
 def new_state(compiled: bool, values: tuple[Any, ...] = _ZEROS) -> State:

@@ -57,9 +57,9 @@ def draw_layer(axes: Axes, layer: parts.Layer, heat: parts.Heat) -> None:
     match layer:
         case parts.Line():
             _draw_line(axes, layer, colour)
-        case parts.Band() if np.ndim(layer.heat):
+        case parts.Band() if isinstance(layer.heat, np.ndarray):
             low, high = joined(layer.x, layer.low), joined(layer.x, layer.high)
-            slices = np.concatenate([low, high[:, ::-1]], axis=1)
+            slices = list(np.concatenate([low, high[:, ::-1]], axis=1))
             axes.add_collection(PolyCollection(slices, color=colour, alpha=layer.opacity, lw=0))
         case parts.Band():
             edges = (layer.x, layer.low, layer.high)
@@ -85,9 +85,10 @@ def draw_layer(axes: Axes, layer: parts.Layer, heat: parts.Heat) -> None:
 def _draw_line(axes: Axes, line: parts.Line, colour: Any) -> None:
     x, y = (line.x.repeat(2)[1:], line.y.repeat(2)[:-1]) if line.stairs else (line.x, line.y)
     style: dict[str, Any] = {"lw": line.width * POINTS_PER_PIXEL, "alpha": line.opacity}
-    if np.ndim(line.heat):
+    if isinstance(line.heat, np.ndarray):
         colours = colour.repeat(2 if line.stairs else 1, axis=0)
-        axes.add_collection(LineCollection(joined(x, y), colors=colours, capstyle="round", **style))
+        pieces = list(joined(x, y))
+        axes.add_collection(LineCollection(pieces, colors=colours, capstyle="round", **style))
     else:
         axes.plot(x, y, color=colour, linestyle=DASHES[line.dash], **style)
 
@@ -100,7 +101,7 @@ def _draw_arrows(axes: Axes, arrows: parts.Arrows, colour: Any) -> None:
         style = {
             "arrowstyle": f"simple,tail_width={width},head_width={1.2 * head},head_length={head}",
             "connectionstyle": f"arc3,rad={arrows.bend}",
-            "color": colour[i] if np.ndim(arrows.heat) else colour,
+            "color": colour[i] if isinstance(arrows.heat, np.ndarray) else colour,
         }
         style |= {"mutation_scale": 1, "lw": 0, "shrinkA": gap, "shrinkB": gap}
         ends = (arrows.to_x[i], arrows.to_y[i]), (arrows.x[i], arrows.y[i])

@@ -105,7 +105,9 @@ class MovingMarks:
 
         match mark:
             case parts.Dot():
-                halo = {} if mark.symbol == "cross" else {"edgecolors": "white", "linewidths": 1}
+                halo: dict[str, Any] = (
+                    {} if mark.symbol == "cross" else {"edgecolors": "white", "linewidths": 1}
+                )
                 dot = self._dots(mark.symbol, mark.size, clip_on=False, **halo)
                 return points(dot, lambda row: (frames[mark.x][row], frames[mark.y][row]))
             case parts.Cloud():

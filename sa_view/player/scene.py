@@ -327,7 +327,7 @@ class Chart:
     on_click: str = ""  # what a click does, in words; empty if nothing
 
     def __post_init__(self) -> None:
-        unknown = [item for item in self.layers if not isinstance(item, Layer)]
+        unknown: list[Item] = [item for item in self.layers if not isinstance(item, Layer)]
         unknown += [item for item in self.marks if not isinstance(item, Mark)]
         if unknown:
             raise TypeError(f"The chart {self.id!r} cannot draw {type(unknown[0]).__name__} there.")

@@ -68,7 +68,7 @@ def test_a_cell_of_the_map_opens_exactly_its_typical_run(open_app):
     header, *rows = (line.split(",") for line in app.download("Table as CSV").decode().splitlines())
     cell = dict(zip(header, rows[2 * 6 + 5], strict=True))
     app.click_chart("map", 2.5 / 6, 0.5 / 6)
-    expect(app.verdict).to_be_visible()
+    expect(app.player.locator("[data-chart=rule]")).to_be_visible()
     assert app.link["seed"] == cell["typical_seed"]
     expect(app.page.get_by_role("combobox", name="Landscape")).to_have_value("Rastrigin")
     best = re.search(r"Best found: f = (\S+)", app.ending())[1]
@@ -82,7 +82,7 @@ def test_a_cell_opens_from_a_map_that_stands_in_for_a_bad_link(open_app):
     app = open_app("/compare?experiment=map&cells=2&cell_runs=2&start=99,99")
     expect(app.messages.first).to_contain_text("instead")
     app.press("Watch its typical run")
-    expect(app.verdict).to_be_visible()
+    expect(app.player.locator("[data-chart=rule]")).to_be_visible()
 
 
 def test_a_job_past_the_limit_is_refused(open_app):

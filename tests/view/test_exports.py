@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from sa_view.exports.pictures import animated_gif, still_picture
 from sa_view.exports.script import python_script
@@ -103,7 +103,8 @@ def test_every_kind_of_scene_becomes_a_picture_with_its_titles(page, link):
 def test_a_gif_moves_for_ten_seconds():
     view, reports = view_for("playground", settings_for("playground")), []
     gif = Image.open(io.BytesIO(animated_gif(view.scene, view.title, reports.append)))
-    assert gif.n_frames * gif.info["duration"] == 10_000
+    assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(gif)) == 10_000
+    gif.seek(0)
     first = np.array(gif.convert("RGB"))
     gif.seek(60)
     assert (first != np.array(gif.convert("RGB"))).mean() > 0.005

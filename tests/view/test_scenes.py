@@ -47,8 +47,8 @@ def test_success_on_a_steep_formula_is_judged_on_the_scale_of_its_floor():
 
 
 def test_a_best_point_on_the_edge_of_the_box_is_pointed_out():
-    assert "edge of the box" in view("playground", formula="x^3 - y").scene.ending
-    assert "edge of the box" not in view("playground", formula="x^2 + y^2").scene.ending
+    assert "edge of the box" in view("playground", formula="x^3 - y").scene.outcome.headline
+    assert "edge of the box" not in view("playground", formula="x^2 + y^2").scene.outcome.headline
 
 
 def test_the_sweep_finds_the_best_width_between_its_ends():
@@ -86,7 +86,7 @@ def test_the_smallest_temperatures_reach_the_player():
     packed = work_for("playground", read_link("playground", {"decay": "0.1"})[0]).ready().scene.data
     header = json.loads(packed[8 : 8 + int.from_bytes(packed[:4], "little")])
     assert header["frames"]["temperature"]["$"] == "float64"
-    assert header["charts"][1]["figure"]["data"][0]["y"]["$"] == "float64"
+    assert header["charts"][1]["painted"][0]["y"]["$"] == "float64"
 
 
 def test_poles_and_huge_ranges_stay_readable():

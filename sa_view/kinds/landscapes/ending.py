@@ -34,7 +34,8 @@ def landscape_ending(f: BoxProblem, result: Result, basin: float, margin: float)
     best = f"Best found: f = {resolving(f.sign * result.best_energy, margin)} at {place}"
     if f.minimum is None:
         if (np.abs(result.best_x - np.transpose(f.bounds)) < f.sides / 1000).any():
-            return Ending("The best is on the box's edge", f"{best}.", values)
+            details = f"{best}. A wider box may hold better."
+            return Ending("The best is on the edge of the box", details, values)
         return Ending(
             f"The {'highest' if f.maximise else 'lowest'} point of this run", f"{best}.", values
         )

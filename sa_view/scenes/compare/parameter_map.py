@@ -162,7 +162,7 @@ def _curve(result: ParameterMap, values: np.ndarray, by_rate: bool) -> Chart:
     layers: list[Layer] = [Line(x, values[x], colour="exact"), Points(x, values[x], colour="exact")]
     up = Axis("", *padded(values.min(), values.max()))
     if by_rate:
-        low, high = np.transpose([result.rate((i,)).interval for i in x])
+        low, high = np.transpose([result.rate((i,)).interval for i in x.tolist()])
         layers.insert(0, Band(x, low, high, colour="exact", name="95% interval"))
         up = Axis("", -0.04, 1.04, percent=True)
     layers += _notable_cells(result, values)
