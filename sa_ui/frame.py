@@ -6,7 +6,7 @@ import streamlit as st
 
 from sa_ui.server import scheduler, startup
 from sa_ui.state import session
-from sa_ui.state.waiting import viewer
+from sa_ui.state.waiting import saying_if_compiling, viewer
 from sa_view.player.files import LOGO
 
 _HERE = Path(__file__).parent
@@ -49,7 +49,8 @@ def run_app() -> None:
     _rerun_on_reconnecting()
     state = session.current()
     state.shown = state.waiting = None
-    page.run()
+    with saying_if_compiling():
+        page.run()
     if not (state.shown or state.waiting):  # the viewer has moved to a page that runs nothing
         viewer().release()
 

@@ -28,7 +28,10 @@ def is_ours(cls: type) -> bool:
 def _all_ours(arguments: Any) -> bool:
     """Whether every class among these Numba types, however deep, is the engine's own."""
     return all(
-        (not isinstance(each, types.BaseNamedTuple) or is_ours(each.instance_class))
+        (
+            not isinstance(each, types.NamedTuple | types.NamedUniTuple)
+            or is_ours(each.instance_class)
+        )
         and _all_ours(each)
         for each in arguments
         if isinstance(each, types.BaseTuple)

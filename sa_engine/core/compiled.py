@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic, overload, overload_method, register_jitable
 
 from sa_engine.core.cache import CACHE_FOLDER as CACHE_FOLDER
@@ -28,6 +28,25 @@ def kernel(function: Function, *, nogil: bool = True) -> Function:
     compiled: Any = numba.njit(nogil=nogil, **_OPTIONS)(function)
     compiled._cache = KernelCache(function)
     return compiled
+
+
+class _Compilations(event.Listener):
+    under_way = 0  # they nest, and Numba's own lock guards the count
+
+    def on_start(self, _: event.Event) -> None:
+        self.under_way += 1
+
+    def on_end(self, _: event.Event) -> None:
+        self.under_way -= 1
+
+
+_compilations = _Compilations()
+event.register("numba:compile", _compilations)
+
+
+def is_compiling() -> bool:
+    """Whether any thread is compiling. Loading compiled code from disk does not count."""
+    return _compilations.under_way > 0
 
 
 def inline(function: Function) -> Function:

@@ -73,6 +73,8 @@ class QuickerFirstVisit:
         if "text/html" not in Headers(scope=scope).get("accept", ""):
             return await self.app(scope, receive, send)
 
+        is_page = False
+
         async def with_preloads(message: Message) -> None:
             nonlocal is_page
             if message["type"] == "http.response.start":
@@ -83,6 +85,5 @@ class QuickerFirstVisit:
                 message["body"] = message["body"].replace(b"</head>", _preloads() + b"</head>")
             await send(message)
 
-        is_page = False
         del MutableHeaders(scope=scope)["accept-encoding"]  # so that the page can be read here
         return await self.app(scope, receive, with_preloads)

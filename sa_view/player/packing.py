@@ -210,5 +210,5 @@ def pack_scene(scene: Scene) -> bytes:
 def pack_message(message: dict[str, Any], window: Columns | None = None) -> bytes:
     """What goes along with a scene: display options, and a window of steps if one was asked for."""
     packer = _Packer()
-    columns = window and {name: packer.column(name, values) for name, values in window.items()}
-    return packer.finish(message | {"window": columns})
+    columns = {name: packer.column(name, values) for name, values in (window or {}).items()}
+    return packer.finish(message | {"window": columns or None})
