@@ -7,9 +7,12 @@ import argparse
 import asyncio
 import random
 import statistics
+import time
+from collections.abc import Callable, Sized
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import psutil
 
@@ -27,13 +30,16 @@ from benchmarks.load import (
     start_servers,
 )
 from sa_engine.runs.chain import new_halt
-from sa_view.exports.files import html_file, picture_file
+from sa_view.exports.files import File, html_file, picture_file, picture_formats
 from sa_view.exports.steps import step_blocks
-from sa_view.scenes.catalogue import packed_view_for
+from sa_view.scenes.catalogue import packed_view_for, view_for
 from sa_view.settings.links import read_link
+from sa_view.settings.setups import setup_of
+from sa_view.settings.values import Settings
 from tests.browser.harness import Server, seconds
 
 TYPED = "formula=(x-1)^2/4%2By^2/3%2B3*sin(3x)*cos(2y)&length=200&growth=1&budget=10000"
+TYPED += "&a_proposal=gaussian&b_proposal=gaussian&d_proposal=gaussian"  # the same in any version
 MANY, MAP = "experiment=many&methods=4&runs=200", "experiment=map&cells=12&cell_runs=50"
 VIEWS = {
     "the playground": (PLAYGROUND, ""),
@@ -45,6 +51,23 @@ VIEWS = {
     "the same map, of a typed formula": (RACE, f"{MAP}&{TYPED}"),
     "a million steps in 100-D": (PLAYGROUND, "dim=100&length=20000&growth=1"),
     "10,000 cities": (SALESMAN, "count=10000"),
+}
+SIZES = {
+    "the playground": ("playground", "seed=2"),
+    "a million steps in 100-D": ("playground", "dim=100&length=20000&growth=1"),
+    "the held chain": ("sampling", ""),
+    "a crowd of 1,000": ("sampling", "view=crowd"),
+    "a race of four": ("compare", "methods=4"),
+    "50 cities": ("salesman", ""),
+    "10,000 cities": ("salesman", "count=10000"),
+    "32 x 32 spins": ("problems", "problem=spins"),
+    "a 256 x 256 glass": ("problems", "problem=spins&model=glass&lattice=256"),
+    "where 32 x 32 spins freeze": ("problems", "problem=spins&freezing=1"),
+    "8 queens": ("problems", "problem=queens&queens=8"),
+    "1,000 queens": ("problems", "problem=queens&queens=1000"),
+    "10 nurses for 4 weeks": ("problems", "problem=roster"),
+    "40 nurses for 8 weeks": ("problems", "problem=roster&nurses=40&weeks=8"),
+    "a fitted wave": ("problems", "problem=fit"),
 }
 REPEATS = 3
 
@@ -75,16 +98,38 @@ def views(servers: list[Server]) -> None:
         report(name, *medians)
 
 
-def exports() -> None:
-    settings = read_link("playground", {})[0]
-    shown = ("playground", settings, packed_view_for("playground", settings).view)
-    for file in (html_file(*shown), picture_file(*shown, "gif"), picture_file(*shown, "png")):
-        make = partial(file.plan().run, new_halt(), lambda share: None)
-        print(f"{file.name}: {seconds(make, 2):.2f} s, {len(make()) / 1e6:.1f} MB")
-    recording = packed_view_for("playground", settings.but(length=20_000, growth=1)).view.recording
-    assert recording is not None
-    took = seconds(lambda: sum(map(len, step_blocks(recording.setup, 1))), 2)
-    print(f"CSV of {recording.result.steps:,} rows: {took:.2f} s")
+def _cpu_and_size(make: Callable[[], Sized]) -> str:
+    began = time.process_time()
+    size = len(make())
+    return f"{time.process_time() - began:6.2f} s {size / 1e6:5.2f} MB"
+
+
+def _make(file: File) -> bytes:
+    return file.plan().run(new_halt(), lambda share: None)
+
+
+def sizes() -> None:
+    """CPU time and bytes of each view and its files, on a small and a large problem."""
+    print(f"{'':36}", *(f"{name:>17}" for name in ("view", "HTML", "PNG", "GIF")))
+    _make(picture_file("playground", Settings(), view_for("playground", Settings()), "png"))
+    for name, (page, query) in SIZES.items():
+        settings = read_link(page, dict(parse_qsl(query)))[0]
+        columns = [_cpu_and_size(partial(_scene, page, settings))]
+        shown = (page, settings, packed_view_for(page, settings).view)
+        formats = sorted({"png", "gif"} & {*picture_formats(shown[2])}, reverse=True)
+        files = [html_file(*shown), *(picture_file(*shown, format) for format in formats)]
+        columns += [_cpu_and_size(partial(_make, file)) for file in files]
+        print(f"{name:36}", *columns, flush=True)
+
+
+def _scene(page: str, settings: Settings) -> bytes:
+    return packed_view_for(page, settings).scene.data
+
+
+def steps_as_csv() -> None:
+    setup = setup_of(Settings({"length": 20_000, "growth": 1}))
+    took = seconds(lambda: sum(map(len, step_blocks(setup, 1))), 1)
+    print(f"CSV of {setup.schedule.total_steps:,.0f} rows: {took:.2f} s")
 
 
 def main() -> None:
@@ -92,7 +137,8 @@ def main() -> None:
     parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
     with ExitStack() as stack:
         views(start_servers(stack, parser.parse_args().against))
-    exports()
+    sizes()
+    steps_as_csv()
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.voting import Class, hold_class
+from sa_view.precompile import precompile
 from tests.browser.harness import ROOT, Server
 
 LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
@@ -60,6 +61,7 @@ ROUNDS: dict[str, Round | Class] = {
     "200": Round(200, 60),
     "200-dragging": Round(200, 60, dragging=True),
     "300": Round(300, 60),
+    "400": Round(400, 60),
     "200-voting": Class(200, 4),
     "200-voting-at-once": Class(200, 0),
     "200-challenge": Class(200, 4, competing=True),
@@ -231,10 +233,14 @@ async def lecture(server: Server, plan: Round) -> dict[str, float]:
     }
 
 
+def checkouts(against: Path | None) -> list[Path]:
+    return [ROOT] if against is None else [ROOT, against.resolve()]
+
+
 def start_servers(stack: ExitStack, against: Path | None) -> list[Server]:
     """This checkout's server and then the other's, if there is one, with their engines loaded."""
-    folders = [ROOT] if against is None else [ROOT, against.resolve()]
-    servers = [stack.enter_context(Server(folder=folder)) for folder in folders]
+    precompile()
+    servers = [stack.enter_context(Server(folder=folder)) for folder in checkouts(against)]
     for server in servers:
         asyncio.run(lecture(server, Round(4, 6, map_makers=1, pages=(PLAYGROUND, HELD_CHAIN))))
     return servers

@@ -1,17 +1,22 @@
 """The pages, in headless Chromium: python -m benchmarks.page
 
+With `--against FOLDER`, all but playback also runs on that checkout, and comes as ratios.
 The peer for frame rates is the same browser's own rate, with the player paused.
 """
 
+import argparse
 import itertools
 import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.load import checkouts, report, start_servers
 from tests.browser.harness import Server, chromium, open_player, watch_traffic
 
 MILLION = "/?length=20000&growth=1"
@@ -25,7 +30,7 @@ _COUNT_FRAMES = """async () => {
     CanvasRenderingContext2D.prototype.clearRect.apply(context, area);
   };
   const start = performance.now();
-  while (performance.now() - start < 4000) {
+  while (performance.now() - start < 3000) {
     await new Promise(requestAnimationFrame);
     frames++; changed += drawn; drawn = false;
   }
@@ -64,6 +69,9 @@ def playback(browser: Browser, server: Server) -> None:
         "200 cities": "/salesman?count=200",
         "10,000 cities": "/salesman?count=10000",
         "128 by 128 glass": "/problems?model=glass&lattice=128",
+        "1,000 queens": "/problems?problem=queens&queens=1000",
+        "40 nurses, 8 weeks": "/problems?problem=roster&nurses=40&weeks=8",
+        "a fitted wave": "/problems?problem=fit",
     }.items():
         page = new_page(browser)
         traffic = watch_traffic(page)
@@ -101,33 +109,36 @@ def _by_typing(page: Page, label: str) -> Iterator[Callable[[], None]]:
         yield partial(page.keyboard.press, "Enter")
 
 
-def answers(browser: Browser, server: Server) -> None:
+CHANGES = {
+    "dragging T0": ("/?seed=2", _by_dragging, "Start temperature"),
+    "T0 by key": ("/", _by_key, "Start temperature"),
+    "T0, a million steps": (MILLION, _by_key, "Start temperature"),
+    "a new formula": ("/?formula=x*y", _by_typing, "Formula"),
+    "T, held chain": ("/sampling", _by_key, "Temperature T"),
+    "T0, crowd of 1,000": ("/sampling?view=crowd", _by_key, "Start temperature"),
+    "T0, crowd in 2-D": ("/sampling?view=crowd&landscape=ackley", _by_key, "Start temperature"),
+    "T0, 50 cities": ("/salesman", _by_key, "Start temperature"),
+}
+
+
+def answer(browser: Browser, server: Server, name: str) -> dict[str, float]:
     """The median of eleven changes, each to a value that the server has not seen, while playing."""
-    for name, path, how, label in (
-        ("dragging T0", "/?seed=2", _by_dragging, "Start temperature"),
-        ("T0 by key", "/", _by_key, "Start temperature"),
-        ("T0, a million steps", MILLION, _by_key, "Start temperature"),
-        ("a new formula", "/?formula=x*y", _by_typing, "Formula"),
-        ("T, held chain", "/sampling", _by_key, "Temperature T"),
-        ("T0, crowd of 1,000", "/sampling?view=crowd", _by_key, "Start temperature"),
-        ("T0, crowd in 2-D", "/sampling?view=crowd&landscape=ackley", _by_key, "Start temperature"),
-        ("T0, 50 cities", "/salesman", _by_key, "Start temperature"),
-        ("T0, 128 by 128 spins", "/problems?lattice=128", _by_key, "Start temperature"),
-    ):
-        page, times = new_page(browser), []
-        open_player(page, server.url + path)
-        page.wait_for_timeout(1500)
-        for change in itertools.islice(how(page, label), 11):
-            page.wait_for_timeout(600)
-            page.evaluate(TIME_NEXT_PICTURE)
-            change()
-            times.append(page.evaluate("window.answered"))
-        print(f"{name:22} {statistics.median(times):4.0f} ms to the new picture")
-        page.context.close()
+    path, how, label = CHANGES[name]
+    page, times = new_page(browser), []
+    open_player(page, server.url + path)
+    page.wait_for_timeout(1500)
+    for change in itertools.islice(how(page, label), 11):
+        page.wait_for_timeout(400)
+        page.evaluate(TIME_NEXT_PICTURE)
+        change()
+        times.append(page.evaluate("window.answered"))
+    page.context.close()
+    return {"to the new picture, ms": statistics.median(times)}
 
 
-def slow_network(browser: Browser, server: Server) -> None:
-    page, received = new_page(browser), list[int]()
+def slow_visits(browser: Browser, server: Server) -> dict[str, float]:
+    """To the first picture, at 4 Mbit/s with 100 ms of latency."""
+    page, received, figures = new_page(browser), list[int](), {}
     network = page.context.new_cdp_session(page)
     network.send("Network.enable")
     speed = {"downloadThroughput": 4e6 / 8, "uploadThroughput": 1e6 / 8}
@@ -136,30 +147,47 @@ def slow_network(browser: Browser, server: Server) -> None:
     for visit in ("first", "second"):
         start = time.perf_counter()
         open_player(page, server.url)
-        print(
-            f"{visit} visit at 4 Mbit/s: {time.perf_counter() - start:.1f} s, "
-            f"{sum(received) / 1e6:.1f} MB"
-        )
-        page.wait_for_timeout(2000)
+        figures[f"{visit} visit, s"] = time.perf_counter() - start
+        figures[f"{visit} visit, MB"] = sum(received) / 1e6
+        page.wait_for_selector(".main-svg")
+        figures[f"{visit} visit's axes, s"] = time.perf_counter() - start
+        page.wait_for_timeout(1000)
         received.clear()
     page.context.close()
+    return figures
 
 
-def start_up(browser: Browser) -> None:
+def starts(browser: Browser, folder: Path) -> dict[str, float]:
+    """From the command to the first picture."""
+    figures = {}
     with tempfile.TemporaryDirectory() as cache:
-        for name in ("first start", "later start"):
+        for name in ("first start, s", "later start, s"):
             page, start = new_page(browser), time.perf_counter()
-            with Server(environment={"XDG_CACHE_HOME": cache}) as server:
+            with Server(environment={"XDG_CACHE_HOME": cache}, folder=folder) as server:
                 open_player(page, server.url)
-                took = time.perf_counter() - start
-                print(f"{name}: {took:.1f} s to a picture; message: {'compiling' in server.log}")
+                figures[name] = time.perf_counter() - start
                 page.context.close()
+    return figures
+
+
+def main() -> None:
+    sections = ["starts", "visits", "answers", "playback"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", default=sections, help=", ".join(sections))
+    parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
+    options = parser.parse_args()
+    with chromium() as browser, ExitStack() as stack:
+        if "starts" in options.sections:
+            report("starting", *(starts(browser, each) for each in checkouts(options.against)))
+        servers = start_servers(stack, options.against)
+        if "visits" in options.sections:
+            report("a slow network", *(slow_visits(browser, server) for server in servers))
+        if "answers" in options.sections:
+            for name in CHANGES:
+                report(name, *(answer(browser, server, name) for server in servers))
+        if "playback" in options.sections:
+            playback(browser, servers[0])
 
 
 if __name__ == "__main__":
-    with chromium() as browser:
-        start_up(browser)
-        with Server() as server:
-            answers(browser, server)
-            playback(browser, server)
-            slow_network(browser, server)
+    main()

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import sa_engine as sa
+from sa_view.precompile import precompile
 from sa_view.scenes.catalogue import work_for
 from sa_view.scenes.view import PackedView
 from sa_view.setting_types import Choice, Flag, Formula, Number
@@ -133,9 +134,9 @@ def main() -> None:
     options = parser.parse_args()
 
     # Compile and import everything first, so that no link pays for that.
-    warming = ["/compare?experiment=many&runs=2&scipy=1&budget=10", "/sampling?view=crowd"]
-    warming += ["/compare?experiment=many&runs=2&problem=cities&count=5"]
-    for link in [f"/{path}" for path in PATHS.values()] + warming:
+    precompile()
+    with_scipy = "/compare?experiment=many&runs=2&scipy=1&budget=10"
+    for link in (with_scipy, *(f"/{path}" for path in PATHS.values())):
         bill_for(link, 1, math.inf)
     speed = measured_steps_a_second()
     rng, pages = random.Random(options.seed), options.page or list(PATHS)
