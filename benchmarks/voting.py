@@ -35,7 +35,7 @@ class Phone:
         self.port, self.path, self.number = port, path, number
         self.cookie = self.screen = ""
 
-    async def request(self, query: str = "", **form: object) -> str:
+    async def request(self, query: str = "", /, **form: object) -> str:
         body = urlencode(form)
         accept = "*/*" if self.cookie else "text/html"
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)

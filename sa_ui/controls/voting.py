@@ -1,6 +1,7 @@
 """A room's vote on the projector: how many have voted, and the bars once they are revealed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from sa_ui.controls.sharing import joining_link
 from sa_ui.controls.widgets import button
 from sa_ui.state import leading
 from sa_ui.text import as_text
+from sa_view.rooms.database import StorageError
 from sa_view.rooms.pages import bars_html
 from sa_view.rooms.polls import Poll
 from sa_view.rooms.room import Question, Room, find_room
@@ -30,16 +32,16 @@ def reveal_button(room: Room, question: Question, label: str, place: Any) -> Non
 
 
 def refreshed(room: Room) -> Room:
-    """The room as it is now. If another tab has closed it, the whole page is drawn again."""
-    now = find_room(room.code)
-    if now is None or now.closed:
-        st.rerun()
-    return now
+    """The room as it is now. If it has been closed or lost, the whole page is drawn again."""
+    with suppress(StorageError):
+        if (now := find_room(room.code)) and not now.closed:
+            return now
+    st.rerun()
 
 
 @st.fragment(run_every=LOOK_EVERY)
 def show_vote(room: Room, poll: Poll, beside_a_run: bool = False) -> None:
-    """The options and their votes. `beside_a_run` there is only room for the count, until then."""
+    """The options and their votes. `beside_a_run`, only the count is shown until the reveal."""
     room, box = refreshed(room), st.container(key="vote", gap="xsmall")
     question = room.current_question()
     if complaint := leading.current().complaint:
