@@ -133,7 +133,7 @@ async def _compete(page: Page, phones: list[Phone], seconds: float) -> dict[str,
     table = await _seconds(_shows(page, f"{len(phones)} entered"))
     await _press(page, "Room", "Results")
     async with page.expect_download() as download:
-        await _press(page, "Download the results")
+        await page.get_by_role("link", name="Download the results").click()
     text = (await (await download.value).path()).read_text(encoding="utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(text)))
     return {

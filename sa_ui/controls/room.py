@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from sa_engine.core.errors import InputError
-from sa_ui.controls.sharing import joining_link, show_qr_code, warn_if_only_local
+from sa_ui.controls.sharing import joining_link, link_to, show_qr_code, warn_if_only_local
 from sa_ui.controls.voting import LOOK_EVERY, change_room
 from sa_ui.controls.widgets import press, pressed
 from sa_ui.state import leading
@@ -129,9 +129,8 @@ def _results(rooms: list[Room]) -> None:
             f"within {days} {'day' if days == 1 else 'days'}."
         )
         row = card.container(horizontal=True, gap="xsmall")
-        row.download_button("Download the results", partial(leading.scored_results, room),
-                            f"room-{room.code}.csv", "text/csv", key=f"results-{room.code}",
-                            on_click="ignore", icon=":material/download:")  # fmt: skip
+        results = link_to(f"anneal-rooms/{room.code}.csv")
+        row.link_button("Download the results", results, icon=":material/download:")
         if room.closed:
             sure = row.popover("Delete", key=f"deleting-{room.code}")
             delete = partial(lecturer.delete, room.code)

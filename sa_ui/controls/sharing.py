@@ -38,6 +38,11 @@ def show_qr_code(link: str) -> None:
     )
 
 
+def link_to(path: str) -> str:
+    """The full address of one of the app's routes, from the lessons page."""
+    return urljoin((st.context.url or "").rstrip("/"), path)
+
+
 def joining_link(code: str) -> str:
-    """The students' link to a room, from the lessons page. It holds nothing but the code."""
-    return urljoin((st.context.url or "").rstrip("/"), f"join/{code}")
+    """The students' link to a room. It holds nothing but the code."""
+    return link_to(f"join/{code}")

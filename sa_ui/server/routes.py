@@ -31,6 +31,7 @@ MIDDLEWARE = [
     Middleware(remember_browser),
 ]
 ROUTES = [
+    Route("/{prefix:path}anneal-rooms/{code}.csv", _on_first_use("room_results", "serve_results")),
     Route("/{prefix:path}join", _serve_room),
     Route("/{prefix:path}join/", _serve_room),
     Route("/{prefix:path}join/{code}", _serve_room, methods=["GET", "POST"]),

@@ -16,7 +16,7 @@ from sa_view.rooms.challenge import Challenge
 from sa_view.rooms.database import StorageError
 from sa_view.rooms.lecturer import Lecturer
 from sa_view.rooms.polls import Poll, poll_at
-from sa_view.rooms.results import results_csv, scoring
+from sa_view.rooms.results import scoring
 from sa_view.rooms.room import Room
 
 
@@ -75,10 +75,3 @@ def lead_room(course: Course) -> Room | None:
 def _is_on_a_challenge(room: Room) -> bool:
     question = room.current_question()
     return question is not None and isinstance(question.content, Challenge)
-
-
-def scored_results(room: Room) -> str:
-    """The room's CSV file, once every entry has its score."""
-    while task := scoring(room):
-        scheduler.result(scheduler.submit(None, lambda: task))
-    return results_csv(room)

@@ -50,7 +50,7 @@ class Lecturer(NamedTuple):
                 "INSERT INTO rooms (code, lecturer, expires) VALUES (?, ?, ?)",
                 (code, hashed(self.browser), time.time() + limits.DAYS_KEPT * 24 * 3600),
             )
-            return self._own(code)
+            return self.own_room(code)
 
     def ask(self, code: str, content: Poll | Challenge | None) -> None:
         """Put the room on a question, or on none. One that was asked before keeps its votes."""
@@ -78,9 +78,9 @@ class Lecturer(NamedTuple):
             database.execute("UPDATE rooms SET closed = 1 WHERE code = ?", (code,))
 
     def delete(self, code: str) -> None:
-        erase(self._own(code).code)
+        erase(self.own_room(code).code)
 
-    def _own(self, code: str) -> Room:
+    def own_room(self, code: str) -> Room:
         for room in self.rooms():
             if room.code == code:
                 return room
@@ -88,7 +88,7 @@ class Lecturer(NamedTuple):
 
     @contextmanager
     def _changing(self, code: str) -> Iterator[sqlite3.Connection]:
-        self._own(code)
+        self.own_room(code)
         with transaction() as database:
             yield database
             database.execute("UPDATE rooms SET revision = revision + 1 WHERE code = ?", (code,))

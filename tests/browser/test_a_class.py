@@ -169,7 +169,7 @@ def test_a_class_is_counted_exactly_through_a_reload_and_a_restart(visit, tmp_pa
         lecturer.press("Close it now")
         sees(two, "This room is closed")
         sees(lecturer, "is closed. It will be deleted within 7 days")
-        text = lecturer.download("Download the results").decode("utf-8-sig")
+        text = lecturer.download("Download the results", "link").decode("utf-8-sig")
         rows = list(csv.DictReader(io.StringIO(text)))
         assert [(row["nickname"], row["type"], row["decay"]) for row in rows] == [
             (nickname, type, decay if type == "challenge" else "")

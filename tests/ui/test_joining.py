@@ -1,5 +1,6 @@
 """The students' pages, without a browser."""
 
+import csv
 import random
 import re
 
@@ -9,12 +10,13 @@ from starlette.testclient import TestClient
 
 from sa_ui.server import routes, startup
 from sa_ui.server.cookie import COOKIE
-from sa_view.rooms.challenge import new_challenge
+from sa_view.rooms.challenge import Tuning, new_challenge
 from sa_view.rooms.lecturer import Lecturer
 from sa_view.rooms.polls import Poll
 from sa_view.rooms.room import find_room
+from sa_view.rooms.student import enter
 
-LECTURER = Lecturer("the lecturer's secret")
+LECTURER = Lecturer("5" * 48)
 POLL = Poll("<i>Title", "<i>Which?", ("<i>This", "That"), (1,), ("<i>A reason", "Another reason"))
 
 
@@ -102,3 +104,13 @@ def test_no_form_breaks_a_page_or_does_what_only_the_lecturer_may(client, code):
             assert client.post(f"/join/{code}", data=form).status_code in (200, 422)
         assert find_room(code) == before and not before.current_question().revealed
     assert client.post(f"/join/{code}", data={"nickname": "x" * 5000}).status_code == 413
+
+
+def test_only_the_lecturer_gets_the_results_and_every_entry_is_scored_first(client, code):
+    enter(code, client.cookies[COOKIE], ask(code, new_challenge("Rastrigin")), Tuning())
+    address = f"/prefix/anneal-rooms/{code}.csv"
+    refused = client.get(address)
+    assert refused.status_code == 404 and "Me" not in refused.text
+    results = client.get(address, headers={"Cookie": f"{COOKIE}={LECTURER.browser}"})
+    (row,) = csv.DictReader(results.content.decode("utf-8-sig").splitlines())
+    assert (row["nickname"], row["runs"]) == ("<i>Me", "1000") and 0.1 < float(row["success"]) < 0.3

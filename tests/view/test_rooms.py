@@ -293,7 +293,7 @@ def test_entries_are_scored_on_hidden_seeds_at_the_engines_own_rate(code):
     for browser, tuning in (("a", SLOW), ("b", SLOW), ("c", SLOW)):
         enter(code, browser, question.id, tuning)
     under_way = scoring(find_room(code))
-    assert under_way.cost > 1000 * 3000
+    assert under_way.cost == challenge.experiment(SLOW, 1000, 7).cost  # once for all three
     enter(code, "a", question.id, QUENCH)
     done(under_way)
     assert [entry.rate is None for entry in question.entries()] == [False, False, True]
