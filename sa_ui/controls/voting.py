@@ -33,10 +33,12 @@ def reveal_button(room: Room, question: Question, label: str, place: Any) -> Non
 
 def refreshed(room: Room) -> Room:
     """The room as it is now. If it has been closed or lost, the whole page is drawn again."""
+    now = None
     with suppress(StorageError):
-        if (now := find_room(room.code)) and not now.closed:
-            return now
-    st.rerun()
+        now = find_room(room.code)
+    if now is None or now.closed:
+        st.rerun()
+    return now
 
 
 @st.fragment(run_every=LOOK_EVERY)
