@@ -85,7 +85,7 @@ def test_a_change_keeps_the_seed_and_the_place_and_the_link_repeats_the_run(open
         app.press("New run")
     ending, link = app.ending(), app.link
     app.page.reload()
-    expect(app.verdict).to_be_visible()
+    expect(app.player).to_have_attribute("data-scenes", "1")
     assert (app.ending(), app.link) == (ending, link)
 
 

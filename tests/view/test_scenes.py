@@ -43,7 +43,8 @@ def test_success_on_a_steep_formula_is_judged_on_the_scale_of_its_floor():
     rosenbrock = {"formula": "100(y-x^2)^2+(1-x)^2", "experiment": "many", "runs": "60"}
     annealing, _, blind = view("compare", **rosenbrock).table
     assert read_link("compare", rosenbrock)[0].within < 1
-    assert annealing["best_median"] < 0.01 < blind["best_median"]
+    assert annealing["best_q75"] < blind["best_q25"]
+    assert annealing["success_low"] > blind["success_high"]
 
 
 def test_a_best_point_on_the_edge_of_the_box_is_pointed_out():
