@@ -69,7 +69,8 @@ def freezing_view(view: View, curves: sa.Freezing, settings: Settings) -> View:
         return columns | run_markers(columns, parts, energy, heat)
 
     main = scene.charts[0]
-    grid = [f"{main.id} {chart.id} {chart.id} {chart.id}" for chart in (energy, heat)]
+    beside = len(scene.grid[0].split()) - 1
+    grid = [" ".join([main.id, *[chart.id] * beside]) for chart in (energy, heat)]
     grid += [row for row in scene.grid if WORDS in row.split()]
     kept = [chart for chart in scene.charts[1:] if chart.id in grid[-1].split()]
     words = explanation(curves)

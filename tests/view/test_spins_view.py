@@ -24,7 +24,7 @@ def test_the_share_of_unsatisfied_bonds_is_the_one_that_is_drawn():
     up = frames["up"].reshape(-1, 6, 6)
     differ = np.hstack([(up != np.roll(up, -1, axis)).reshape(-1, 36) for axis in (2, 1)])
     assert frames["unsatisfied"] == pytest.approx((differ != walls.opposed).mean(axis=1))
-    assert frames["magnetisation"] == pytest.approx(2 * up.mean(axis=(1, 2)) - 1)
+    assert frames["magnetisation"] == pytest.approx(2 * up.mean(axis=(1, 2)) - 1, abs=0.006)
 
 
 def test_a_large_lattice_flows_in_under_a_megabyte_and_any_step_can_be_inspected():

@@ -80,7 +80,7 @@ class GraphPicture(Picture[sa.Spins]):
 
     def run_charts(self, recording: Recording) -> tuple[Chart, ...]:
         edges = len(self.problem.bonds.pairs)
-        part = f", of {MOST_EDGES} drawn" if edges > MOST_EDGES else ""
+        part = f" (only {MOST_EDGES} edges are drawn)" if edges > MOST_EDGES else ""
         network = replace(self.marks()[0], name=f"cut edge{part}")
         marks = network, Segments("proposal", boxes=True, colour="accepted")
         if 0 < len(self.names) <= _MOST_NAMES:

@@ -85,7 +85,7 @@ class LatticePicture(GridPicture[sa.Lattice]):
         flip = self._crosshair(columns.pop("proposal"))
         return columns | {
             "flip": flip,
-            "magnetisation": mean_spin,
+            "magnetisation": mean_spin.round(2),
             "unsatisfied": unsatisfied_share(self.problem, current.energy, mean_spin),
         }
 

@@ -1,6 +1,7 @@
 // The marks of scene.py that join spins: a lattice's walls, and a graph's edges.
 
-import { colourOf, stroke } from "./pen.js";
+import { channels } from "./colours.js";
+import { colourOf, keep, stroke } from "./pen.js";
 import { drawSymbol } from "./symbols.js";
 
 /** @typedef {import("./marks.js").Painter} Painter */
@@ -8,32 +9,55 @@ import { drawSymbol } from "./symbols.js";
 const NARROWEST_CELL = 3; // pixels; between smaller cells, walls would hide the spins
 const MOST_DISCS = 300;
 
-/** @type {Painter} */
-export function Walls(pen, mark, now) {
-  const { context, left, top } = pen;
-  const [values, [rows, columns]] = [now.value(mark.values), mark.shape];
-  const [width, height] = [pen.width / columns, pen.height / rows];
-  if (width < NARROWEST_CELL) return;
-  const thickness = Math.min(Math.ceil(width / 10), 4);
-  // On whole pixels, which is sharper and quicker. The joined edge is drawn just inside.
-  const xs = Array.from({ length: columns + 1 }, (_, i) =>
-    Math.round(left + i * width - (thickness * i) / columns),
-  );
-  const ys = Array.from({ length: rows + 1 }, (_, i) =>
-    Math.round(top + i * height - (thickness * i) / rows),
-  );
-  context.fillStyle = colourOf(pen, mark, now);
+/**
+ * Sets pixels directly, since thousands of rectangles would take most of a frame.
+ * @param {ImageData} image
+ * @param {Item} mark
+ * @param {Uint8Array} values
+ * @param {string} colour
+ */
+function paintWalls({ data, width, height }, { shape: [rows, columns], opposed }, values, colour) {
+  const pixels = new Uint32Array(data.buffer).fill(0);
+  const [ink] = new Uint32Array(Uint8Array.of(...channels(colour), 255).buffer);
+  const thickness = Math.min(Math.ceil(width / columns / 10), 4);
+  /** @type {(count: number, length: number) => number[]} the last border lies just inside */
+  const borders = (count, length) =>
+    Array.from({ length: count + 1 }, (_, i) => Math.round((i * (length - thickness)) / count));
+  const [xs, ys] = [borders(columns, width), borders(rows, height)];
+  /** @type {(left: number, top: number, right: number, bottom: number) => void} */
+  const line = (left, top, right, bottom) => {
+    for (let y = top; y < bottom + thickness; y++)
+      for (let x = left; x < right + thickness; x++) pixels[y * width + x] = ink;
+  };
   for (let row = 0, cell = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, cell++) {
       const right = values[row * columns + ((column + 1) % columns)];
       const below = values[(cell + columns) % values.length];
-      const [x, y, toX, toY] = [xs[column], ys[row], xs[column + 1], ys[row + 1]];
-      if (values[cell] ^ right ^ mark.opposed[cell])
-        context.fillRect(toX, y, thickness, toY - y + thickness);
-      if (values[cell] ^ below ^ mark.opposed[values.length + cell])
-        context.fillRect(x, toY, toX - x + thickness, thickness);
+      if (values[cell] ^ right ^ opposed[cell])
+        line(xs[column + 1], ys[row], xs[column + 1], ys[row + 1]);
+      if (values[cell] ^ below ^ opposed[values.length + cell])
+        line(xs[column], ys[row + 1], xs[column + 1], ys[row + 1]);
     }
   }
+}
+
+/** @type {Painter} */
+export function Walls(pen, mark, now) {
+  const { context, left, top, width, height } = pen;
+  if (width / mark.shape[1] < NARROWEST_CELL) return;
+  const last = keep(pen, mark, () => ({
+    canvas: Object.assign(document.createElement("canvas"), { width, height }),
+    image: new ImageData(width, height),
+    values: null,
+  }));
+  const values = now.value(mark.values);
+  if (values !== last.values) {
+    paintWalls(last.image, mark, values, pen.palette[mark.colour]);
+    last.canvas.getContext("2d")?.putImageData(last.image, 0, 0);
+    last.values = values;
+  }
+  context.imageSmoothingEnabled = false;
+  context.drawImage(last.canvas, left, top);
 }
 
 /** @type {Painter} */
