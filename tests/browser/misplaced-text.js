@@ -25,6 +25,14 @@
     return line;
   }
 
+  /** The opaque sheet that holds a node, if any. The page is meant to scroll under one. */
+  function sheetOf(node) {
+    if (!node) return null;
+    const { position, backgroundColor } = getComputedStyle(node);
+    const isSheet = position === "fixed" && backgroundColor.startsWith("rgb(");
+    return isSheet ? node : sheetOf(node.parentElement);
+  }
+
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const [node, holder] = [walker.currentNode, walker.currentNode.parentElement];
@@ -37,7 +45,7 @@
       // Letters fill only the middle of their line.
       const inked = { left, right, top: top + height / 5, bottom: bottom - height / 5 };
       if (seenPart(inked, holder, text))
-        lines.push({ ...inked, text, owner: holder.closest(".katex") ?? node });
+        lines.push({ ...inked, text, owner: holder.closest(".katex") ?? node, sheet: sheetOf(holder) });
     }
   }
 
@@ -45,7 +53,7 @@
     for (const b of lines.slice(place + 1)) {
       const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
       const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-      if (across > 1 && down > 1 && a.owner !== b.owner)
+      if (across > 1 && down > 1 && a.owner !== b.owner && a.sheet === b.sheet)
         faults.add(`overlapping: ${a.text} / ${b.text}`);
     }
   });
