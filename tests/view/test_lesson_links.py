@@ -13,6 +13,7 @@ from sa_view.lessons.reading import read_lesson, reading_task
 from sa_view.lessons.varying import controls_in_link, read_controls, varied
 from sa_view.scenes.catalogue import view_key
 from sa_view.scenes.view import HEAVY
+from sa_view.settings.catalogue import SETTINGS
 
 SHORT = """format: 1
 title: t
@@ -66,6 +67,10 @@ def test_links_from_the_first_release_open_the_same_place_and_run(query, changes
     shown = lesson.demonstrations[1]
     settings = read_controls(shown, link)[0].settings("landscape")
     assert view_key(shown.page, settings) == view_key(shown.page, shown.settings.but(**changes))
+
+
+def test_no_setting_shares_a_name_with_the_rest_of_a_lessons_link():
+    assert not SETTINGS.keys() & {*vars(Place("")), "text", "loaded", "step", "verdict"}
 
 
 def test_a_loaded_lesson_reaches_students_whether_or_not_it_fits_in_its_link():

@@ -27,7 +27,7 @@ class Fits(Kind[sa.Fit]):
     id, label = "fit", "Fit"
     problem_type, picture_type = sa.Fit, FitPicture
     problem_settings, run_settings, move_settings = declared.PROBLEM, declared.RUN, declared.MOVES
-    folded, folded_label = ("noise", "guess"), "Noise and first guess"
+    folded, folded_label = ("noise", "first_guess"), "Noise and first guess"
     step_limit = 5_000_000
     states_in_csv = True
 
@@ -54,7 +54,9 @@ class Fits(Kind[sa.Fit]):
         return sa.Gaussian(width, scaling="temperature", fit_box=True)
 
     def start(self, settings: Values) -> tuple[float, ...] | None:
-        return settings.guess if _is_inside(self.build(settings), settings.guess) else None
+        return (
+            settings.first_guess if _is_inside(self.build(settings), settings.first_guess) else None
+        )
 
     def suggest(self, fit: sa.Fit, variant: Hashable) -> dict[str, Any]:
         values = schedule_values(sa.suggest_schedule(fit))
@@ -88,7 +90,7 @@ class Fits(Kind[sa.Fit]):
         notes = [measurements_of(settings).gap_report]
         if settings.data == "file" and not settings.table:
             notes.append("These are made-up measurements, until you upload or paste your own.")
-        if settings.guess and not _is_inside(fit, settings.guess):
+        if settings.first_guess and not _is_inside(fit, settings.first_guess):
             notes.append(
                 f"First guess needs a value inside the range of each of {', '.join(fit.names)}, "
                 "so for now the seed picks the start."

@@ -51,8 +51,8 @@ PROBLEM = (
 )
 
 RUN = (
-    Numbers("guess", "First guess", "A value for each parameter, in the order of the ranges. If "
-            "empty, the seed picks them.", ()),
+    Numbers("first_guess", "First guess", "A value for each parameter, in the order of the "
+            "ranges. If empty, the seed picks them.", ()),
 )
 
 MOVES = (
