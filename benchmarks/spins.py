@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import dimod
 import numpy as np
@@ -22,13 +23,13 @@ def contenders(problem: sa.Spins) -> dict[str, Callable[[int], np.ndarray]]:
     schedule = sa.suggest_schedule(problem, SWEEPS * problem.size)
     pairs, couplings = problem.bonds
     model = dimod.BQM.from_numpy_vectors(
-        -problem.fields, (*pairs.T, -couplings), problem.offset, "SPIN"
+        -problem.fields, (*pairs.T, -couplings), problem.offset, dimod.SPIN
     )
 
     def ours(seed: int) -> np.ndarray:
         return sa.run_many(problem, schedule, runs=RUNS, seed=seed, workers=1).best_energy
 
-    def dwave(**options: object) -> Callable[[int], np.ndarray]:
+    def dwave(**options: Any) -> Callable[[int], np.ndarray]:
         options |= {"num_reads": RUNS, "num_sweeps": SWEEPS}
         sample = SimulatedAnnealingSampler().sample
         return lambda seed: sample(model, seed=seed, **options).record.energy

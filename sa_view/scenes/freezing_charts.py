@@ -117,8 +117,8 @@ def _this_run(frames: Columns, parts: int, across: Axis) -> list[Layer]:
     _, groups, counts = np.unique(bins, return_inverse=True, return_counts=True)
     if len(counts) < 2:
         return []
-    t, energy = (np.bincount(groups, values / counts[groups]) for values in (t, energy))
-    return [Line(t, energy, 1.2, colour="muted", name="this run")]
+    mean_t, mean = (np.bincount(groups, values / counts[groups]) for values in (t, energy))
+    return [Line(mean_t, mean, 1.2, colour="muted", name="this run")]
 
 
 def _verdict(curves: sa.Freezing) -> str:
