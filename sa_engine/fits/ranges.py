@@ -24,6 +24,7 @@ class _Units:
         self.rules: list[np.ndarray] = []
         self.places: set[int] = set()  # parameters that stand for a value of x, as m does in x - m
         self.in_waves: dict[int, float] = {}  # with the number that multiplies each, such as 2π
+        self.decays: set[int] = set()  # rates that were typed with a minus, as in exp(-b x)
         self.known: dict[int, np.ndarray | None] = {}
 
     def of(self, node: Expression) -> np.ndarray | None:
@@ -61,6 +62,8 @@ class _Units:
             return pure
         if op in (Op.SIN, Op.COS):
             self.in_waves |= dict.fromkeys(np.flatnonzero(factors[0]).tolist(), _factor(node))
+        if op == Op.EXP and _is_negated_product(arguments[0]):
+            self.decays |= set(np.flatnonzero(factors[0]).tolist())
         self.rules += factors[op in (Op.POWER, Op.LOG) :]  # x^b and log x are let off
         return pure
 
@@ -78,6 +81,18 @@ def _factor(node: Expression) -> float:
         return next((_factor(part) for part in node.arguments if isinstance(part, Apply)), 1.0)
     numbers = (abs(part.value) for part in node.arguments if isinstance(part, Constant))
     return math.prod(numbers) or 1.0
+
+
+def _is_negated_product(node: Expression) -> bool:
+    def factors(part: Expression) -> list[Expression]:
+        if isinstance(part, Apply) and part.op in (Op.MULTIPLY, Op.NEGATE):
+            sign = Constant(-1.0 if part.op == Op.NEGATE else 1.0)
+            return [sign, *(factor for inner in part.arguments for factor in factors(inner))]
+        return [part]
+
+    parts = factors(node)
+    number = math.prod(part.value for part in parts if isinstance(part, Constant))
+    return number < 0 and not any(isinstance(part, Apply) for part in parts)
 
 
 def _offsets(node: Expression) -> set[int]:
@@ -113,6 +128,8 @@ def guess_ranges(
         if (of_x, of_y) == (-1, 0) and axis in units.in_waves:
             cycles = min(_MOST_CYCLES, len(np.unique(x)) / 3)  # faster waves would alias
             return 0, 2 * math.pi * cycles / span / units.in_waves[axis]
+        if (of_x, of_y) == (-1, 0) and axis in units.decays:
+            return 0, 40 / span
         if axis in offsets:
             return y.min() - room * height, y.max() + room * height
         size = (room if of_y else 20) * np.float64(height) ** of_y * np.float64(span) ** of_x

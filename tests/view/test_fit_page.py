@@ -31,6 +31,15 @@ def test_the_wave_traps_greedy_descent_but_not_annealing():
     assert found(WAVE) > 0.9 and found(WAVE.but(t0=0.0)) < 0.4
 
 
+@pytest.mark.parametrize("model", ["a exp(-b x) + c", "a exp(-x / b) + c"])
+def test_the_suggested_run_fits_a_decay_with_nothing_entered(model):
+    x = np.linspace(0, 50, 200)
+    y = 3000 * np.exp(-x / 12) + 400 + 80 * np.random.default_rng(0).standard_normal(200)
+    setup = setup_of(own("\n".join(f"{a},{b}" for a, b in zip(x, y, strict=True)), curve=model))
+    runs = sa.run_many(setup.problem, setup.schedule, proposal=setup.proposal, runs=30, seed=0)
+    assert np.mean(runs.best_energy < 1.0001 * sa.minimize(setup.problem, seed=1).fun) > 0.9
+
+
 def test_a_trapped_run_says_so_and_the_table_still_gives_the_best_fit():
     annealed, trapped = view_for("problems", WAVE), view_for("problems", WAVE.but(t0=0.0))
     assert annealed.scene.outcome.success and trapped.scene.outcome.success is False
@@ -92,7 +101,7 @@ def test_the_downloads_hold_the_tables_numbers_and_keep_headings_as_text():
         ("1,3\n2,5", "a x + b", "as many parameters as rows"),
         ("1,0\n2,0\n3,0", "a x", "every point"),
         ("1,3\n1,5\n1,4", "a", "Sound"),
-        ("1,3e90\n2,5e90\n3,8e90", "a x + b", "Student's t with 1 degree "),
+        ("1,3e90\n2,5e90\n3,8e90", "a x + b", "for 1 degree "),
         ("1e-9,3e-30\n2e-9,5e-30\n3e-9,8e-30\n5e-9,9e-30", "a sqrt(x - b)", "Verdict"),
     ],
 )

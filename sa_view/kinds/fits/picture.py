@@ -99,25 +99,32 @@ class FitPicture(Picture[sa.Fit]):
         fit, chart = self.problem, self.backdrop()
         answer, (best, walker) = answer_for(fit, recording.result), self.marks()
         marks = (
-            replace(best, name="best so far"),
+            replace(best, name="run's best"),
             Curve(self._grid, "proposed_curve", 1.5, "dot", proposal=True),
             replace(walker, heat="temperature", name="now"),
         )
-        layers = chart.layers
+        up, fine = chart.y, np.linspace(fit.x.min(), fit.x.max(), 800)
+        limits = 2 * up.low - up.high, 2 * up.high - up.low
+        fine = np.union1d(fine, self._grid)
+        line = Line(fine, fit.predict(answer.best, fine).clip(*limits), 1.2, colour="exact")
+        layers = (*chart.layers, replace(line, name="best known"))
         if answer.intervals:
-            up = chart.y
-            ends = band_of(answer, self._grid).clip(2 * up.low - up.high, 2 * up.high - up.low)
+            ends = band_of(answer, self._grid).clip(*limits)
             x, low, high = np.vstack([self._grid, ends])[:, np.isfinite(ends).all(axis=0)]
             layers = (Band(x, low, high, 0.3, colour="exact", name="95% band"), *layers)
-        return replace(chart, title="", layers=layers, marks=marks), self._residuals(answer.best)
+        return replace(chart, title="The fit", layers=layers, marks=marks), self._residuals(
+            answer.best
+        )
 
     def _residuals(self, best: np.ndarray) -> Chart:
         residuals, across = self.problem.residuals(best), self._axes[0]
         largest = max(float(np.abs(residuals).max()), 1e-280)
         zero = Line(np.array([across.low, across.high]), np.zeros(2), 1, colour="exact")
         layers = (zero, self._dots(residuals, _MOST_POINTS))
-        up = Axis("residual", -1.25 * largest, 1.25 * largest)
-        return Chart("residuals", "What the best fit leaves", across._replace(title=""), up, layers)
+        up = Axis("y − fit", -1.25 * largest, 1.25 * largest)
+        return Chart(
+            "residuals", "Residuals of the best fit", across._replace(title=""), up, layers
+        )
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:
         rows = frames.rows

@@ -20,18 +20,18 @@ _CHARTS_ACROSS = 4
 def fit_report(fit: sa.Fit, answer: Answer) -> Report:
     intervals, posterior = answer.intervals, answer.posterior
     table = []
-    for (name, value), bounds in zip(fit.named(answer.best).items(), fit.bounds, strict=True):
+    for name, value in fit.named(answer.best).items():
         ends = intervals.get(name)
         interval = " to ".join(to_match(end, ends) for end in ends) if ends else "none"
         row = {"Parameter": name, "Best value": number_text(value), "95% interval": interval}
-        table.append(row | {"Range": " to ".join(map(number_text, bounds))})
-    summary = f"The sum of squares is {number(answer.lowest, 8)}, over {len(fit.x):,} rows."
+        table.append(row)
+    summary = f"The sum of squares is {number(answer.lowest, 6)}, over {len(fit.x):,} rows."
     if answer.excess > 0.5:
         summary += " A separate, longer search found this fit. The run above did not reach it."
     if posterior is None:
         words = f"{answer.why_no_posterior} Enter Noise σ to get intervals."
         return Report("The best fit", table, (summary, words))
-    paragraphs = (f"{summary} {_method(posterior)}", _verdict(posterior), *_others(posterior))
+    paragraphs = (summary, *_others(posterior), _method(posterior), _verdict(posterior))
     charts = _histograms(posterior, intervals) if intervals else None
     return Report("The best fit, and how sure it is", table, paragraphs, charts)
 
@@ -49,7 +49,7 @@ def to_match(value: float, interval: tuple[float, float]) -> str:
 
 
 def in_words(fit: sa.Fit, point: np.ndarray, most: int = 6) -> str:
-    parts = [f"{name} = {number(value, 4)}" for name, value in fit.named(point).items()]
+    parts = [f"{name}\u00a0=\u00a0{number(value, 4)}" for name, value in fit.named(point).items()]
     return ", ".join(parts[:most]) + (", …" if len(parts) > most else "")
 
 
@@ -63,10 +63,11 @@ def _method(posterior: Posterior) -> str:
     )
     if fit.noise or not posterior.verdict.sound:
         return words
+    freedom = fit.degrees_of_freedom
     return (
-        f"{words} Since σ is an estimate, the intervals and the band are widened "
-        f"{posterior.widening():.3g} times, by Student's t with {fit.degrees_of_freedom:,} "
-        f"degree{'' if fit.degrees_of_freedom == 1 else 's'} of freedom."
+        f"{words} Since σ is an estimate, the intervals and the band are widened by "
+        f"{number(100 * (posterior.widening() - 1), 2)}%, as Student's t requires for "
+        f"{freedom:,} {'degree' if freedom == 1 else 'degrees'} of freedom."
     )
 
 
@@ -88,13 +89,14 @@ def _verdict(posterior: Posterior) -> str:
 
 
 def _others(posterior: Posterior) -> tuple[str, ...]:
+    cautions = tuple(f"Caution: {doubt}" for doubt in posterior.doubts)
     if posterior.twin is None:
-        return posterior.doubts
+        return cautions
     twin = (
         f"Other values give the very same curve, such as {in_words(posterior.fit, posterior.twin)}."
         " Narrow the ranges to choose between them."
     )
-    return *posterior.doubts, twin
+    return *cautions, twin
 
 
 def _histograms(posterior: Posterior, intervals: dict[str, tuple[float, float]]) -> Scene:
