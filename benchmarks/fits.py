@@ -21,7 +21,7 @@ MODELS: dict[str, tuple[Callable[..., np.ndarray], tuple[float, ...]]] = {
 }
 STEPS_A_SECOND = 2e7  # what a price assumes
 EVALUATIONS = 2000
-DATA_SETS = 2000
+DATA_SETS = 1000
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

@@ -127,7 +127,8 @@ def posterior_round(fit: Fit, wells: Wells, seed: int, halt: np.ndarray) -> Post
     noise = fit.noise or math.sqrt(lowest / fit.degrees_of_freedom)
     temperature, spread = 2 * noise**2, local_spread(fit, best, noise)
 
-    rivals, twins = [], []
+    rivals: list[np.ndarray] = []
+    twins: list[np.ndarray] = []
     for point in wells.points[wells.energies < lowest + _NEGLIGIBLE * temperature]:
         if np.linalg.norm(np.linalg.solve(spread, point - best)) > 6:  # standard deviations
             gap = np.sum((fit.predict(point) - fit.predict(best)) ** 2)

@@ -5,6 +5,7 @@ y, and b is about one over the span of x.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -67,10 +68,10 @@ class _Units:
         self.rules += factors[op in (Op.POWER, Op.LOG) :]  # x^b and log x are let off
         return pure
 
-    def _alike(self, parts: list[np.ndarray | None]) -> np.ndarray | None:
-        first, *others = [part for part in parts if part is not None] or [None]
-        self.rules += [other - first for other in others if other is not None and first is not None]
-        return first
+    def _alike(self, parts: Sequence[np.ndarray | None]) -> np.ndarray | None:
+        units = [part for part in parts if part is not None]
+        self.rules += [other - units[0] for other in units[1:]]
+        return units[0] if units else None
 
 
 def _factor(node: Expression) -> float:

@@ -84,7 +84,10 @@ def diagnose(recording: Recording) -> dict[Symptom, Finding]:
     whole_fall = _quantile(rows.energy, 0.9) / 2 - result.best_energy / 2
     cooling = COOLINGS[getattr(recording.setup.schedule, "cooling", "constant")]
     lively = min(late_uphill_rate, late_rate) > 0.05 and excess > 0.1 * whole_fall
-    if lively and cooling is not COOLINGS["constant"]:
+    # Steps that adapt keep a trapped walker lively too, but far higher than its heat explains.
+    far_above = excess / 100 > rows.temperature[late_from] * problem.freedom()
+    held = cooling is COOLINGS["constant"] or recording.setup.schedule.holds_temperature
+    if lively and not (held or far_above):
         remedy = "Lower the decay or T0, or add epochs." if "decay" in cooling.uses else "Lower T0."
         found[Symptom.STILL_HOT] = Finding(
             f"it was still taking {percent(late_uphill_rate)} of uphill moves.", remedy

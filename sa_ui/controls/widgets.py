@@ -179,7 +179,7 @@ def _range_boxes(setting: Ranges, place: Any) -> None:
             now = next((old for old in settings[setting.id] if old.name == shown.name), shown)
             kept = [old for old in settings.entered.get(setting.id, ()) if old.name != shown.name]
             if text.strip():  # an emptied box goes back to its suggestion
-                kept.append(now._replace(**{end: setting.end(shown.name, text)}))
+                kept.append(Range(**now._asdict() | {end: setting.end(shown.name, text)}))
             return {setting.id: tuple(kept[-setting.MOST :])}
 
         text, key = number_text(getattr(shown, end)), f"{setting.id}.{shown.name}.{end}"

@@ -45,6 +45,7 @@ def _warm_up() -> None:
         import sa_engine as sa
         from sa_engine.core.cache import CACHE_FOLDER
         from sa_view.scenes.catalogue import packed_view_for
+        from sa_view.settings.catalogue import kinds_on
         from sa_view.settings.values import Settings
 
         if not any(CACHE_FOLDER.rglob("*.nbc")):
@@ -60,6 +61,8 @@ def _warm_up() -> None:
         sa.run_many(problem, sa.Greedy(1), runs=32, workers=1)  # enough to move in a block
     for method in (sa.Reheating(1), sa.Greedy(1)):
         sa.run(sa.landscape("sphere"), method, proposal=sa.Learned())
+    for kind in kinds_on("problems"):
+        packed_view_for("problems", Settings({"problem": kind.id}))
 
 
 def _expire_rooms() -> None:

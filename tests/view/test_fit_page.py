@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import partial
 
 import numpy as np
 import pytest
@@ -22,22 +23,25 @@ def own(text, **changes):
     return WAVE.but(data="file", table=Upload(text.encode()), **changes)
 
 
-def test_the_wave_traps_greedy_descent_but_not_annealing():
-    def found(settings):
-        setup = setup_of(settings)
-        runs = sa.run_many(setup.problem, setup.schedule, proposal=setup.proposal, runs=60, seed=0)
-        return np.mean(runs.best_energy < 17)  # the best is 16.1, and the next well is over 100
+def best_energies(settings, runs):
+    setup = setup_of(settings)
+    run = partial(sa.run, setup.problem, setup.schedule, proposal=setup.proposal, every=10_000)
+    return np.array([run(seed=seed).result.best_energy for seed in range(runs)])
 
-    assert found(WAVE) > 0.9 and found(WAVE.but(t0=0.0)) < 0.4
+
+def test_the_wave_traps_greedy_descent_but_not_annealing():
+    found = 17  # the best is 16.1, and the next well is over 100
+    assert np.mean(best_energies(WAVE, 60) < found) > 0.9
+    assert np.mean(best_energies(WAVE.but(t0=0.0), 60) < found) < 0.4
 
 
 @pytest.mark.parametrize("model", ["a exp(-b x) + c", "a exp(-x / b) + c"])
 def test_the_suggested_run_fits_a_decay_with_nothing_entered(model):
     x = np.linspace(0, 50, 200)
     y = 3000 * np.exp(-x / 12) + 400 + 80 * np.random.default_rng(0).standard_normal(200)
-    setup = setup_of(own("\n".join(f"{a},{b}" for a, b in zip(x, y, strict=True)), curve=model))
-    runs = sa.run_many(setup.problem, setup.schedule, proposal=setup.proposal, runs=30, seed=0)
-    assert np.mean(runs.best_energy < 1.0001 * sa.minimize(setup.problem, seed=1).fun) > 0.9
+    settings = own("\n".join(f"{a},{b}" for a, b in zip(x, y, strict=True)), curve=model)
+    lowest = sa.minimize(settings.kind.build(settings), seed=1).fun
+    assert np.mean(best_energies(settings, 30) < 1.0001 * lowest) > 0.9
 
 
 def test_a_trapped_run_says_so_and_the_table_still_gives_the_best_fit():
