@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sa_engine.formulas.expression import Op
 from sa_engine.landscapes.landscape import Landscape
 from sa_engine.sampling.exact import Boltzmann
 
@@ -14,6 +15,7 @@ _SEARCH_RADII = 4.0 ** -np.arange(3, 25)
 _NEAR, _FAR = 1e-10, 1e-7
 _NUDGE = 1e-6 * math.pi  # off a node, which may lie exactly in line with a pole
 _MARGIN = 0.02  # in a pole's order, so that rounding cannot save 1/x
+_POLYNOMIAL = {Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.MULTIPLY, Op.MULTIPLY_ADD}
 
 
 class Expectation(NamedTuple):
@@ -64,6 +66,8 @@ def _finite_moments(
     At a distance r from a pole, g grows as r^-a and the density as r^-b. In d dimensions, the mean
     of g^k is finite only if k a + b < d.
     """
+    if _POLYNOMIAL.issuperset(g.program.code[:, 0]):  # as it usually is; it can have no pole
+        return math.inf
     f = target.mesh.f
     low, high = np.transpose(f.bounds)
     offsets = np.array(list(product(*(np.linspace(-1, 1, 8) if free else [0] for free in axes))))

@@ -8,6 +8,7 @@ import numpy as np
 import sa_engine as sa
 from sa_engine.landscapes.box import BoxProblem
 from sa_engine.runs.recording import Frames, Recording
+from sa_view.cache import cached
 from sa_view.kinds.columns import epoch_axis, with_start
 from sa_view.kinds.landscapes.terrain import (
     GRID_POINTS,
@@ -70,7 +71,7 @@ class LandscapePicture(Picture[B]):
     def thumbnail(self) -> Chart:
         chart = self.ground(middle_slice(self.problem), points=81)
         layers = tuple(
-            replace(layer, key={}) if isinstance(layer, Field) else replace(layer, name="")
+            _without_key(layer) if isinstance(layer, Field) else replace(layer, name="")
             for layer in chart.layers
         )
         across, up = chart.x._replace(ticks={}), chart.y._replace(ticks={})
@@ -113,6 +114,11 @@ class LandscapePicture(Picture[B]):
             return WHOLE
         through = f.minima[0] if f.minima else tuple(recording.result.best_x.tolist())
         return Slice(*drawn_axes(f, self.settings), through)
+
+
+@cached  # so that it stays the same field, which is packed only once
+def _without_key(field: Field) -> Field:
+    return replace(field, key={})
 
 
 def drawn_axes(f: BoxProblem, settings: Values) -> tuple[int, int]:
