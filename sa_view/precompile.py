@@ -17,7 +17,7 @@ _MANY_RUNS = {"experiment": "many", "runs": 64, "budget": 100, "methods": 4}
 def _views() -> Iterator[tuple[str, Settings]]:
     """One for each kind of walker in each loop. Those most likely to be opened come first."""
     homes = [(kind.page, first_settings(kind.page, kind.id)) for kind in KINDS.values()]
-    learned = ("playground", Settings({"proposal": "learned"}))
+    learned = ("playground", Settings({"proposal": "learned", "a_proposal": "learned"}))
     yield from homes
     yield "sampling", first_settings("sampling").but(view="crowd")
     yield learned
