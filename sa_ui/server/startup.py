@@ -42,10 +42,9 @@ def connect_when_ready(app: ASGIApp) -> ASGIApp:
 def _warm_up() -> None:
     """Load the compiled engine, or compile it on the first start, before anyone asks."""
     try:
-        import sa_engine as sa
         from sa_engine.core.cache import CACHE_FOLDER
+        from sa_ui.server.compiling import compile_ahead
         from sa_view.scenes.catalogue import packed_view_for
-        from sa_view.settings.catalogue import kinds_on
         from sa_view.settings.values import Settings
 
         if not any(CACHE_FOLDER.rglob("*.nbc")):
@@ -56,13 +55,7 @@ def _warm_up() -> None:
         gc.set_threshold(20_000)
     finally:
         engine_ready.set()
-    for problem in (sa.landscape("sphere"), sa.make_cities(), sa.lattice(2)):
-        sa.run(problem, sa.Greedy(1))
-        sa.run_many(problem, sa.Greedy(1), runs=32, workers=1)  # enough to move in a block
-    for method in (sa.Reheating(1), sa.Greedy(1)):
-        sa.run(sa.landscape("sphere"), method, proposal=sa.Learned())
-    for kind in kinds_on("problems"):
-        packed_view_for("problems", Settings({"problem": kind.id}))
+    compile_ahead()
 
 
 def _expire_rooms() -> None:
