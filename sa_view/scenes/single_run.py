@@ -15,7 +15,7 @@ from sa_view.player.scales import padded
 from sa_view.player.scene import WORDS, Chart, Columns, Levels, Line, Outcome, Scene
 from sa_view.scenes import history
 from sa_view.scenes.run_words import run_facts, schedule_warnings, what_to_try, why_it_stopped
-from sa_view.scenes.view import View, Work
+from sa_view.scenes.view import STATE_COPIES, View, Work
 from sa_view.settings.catalogue import ids
 from sa_view.settings.setups import schedule_of, setup_of
 from sa_view.settings.values import Settings
@@ -31,8 +31,10 @@ def single_run_work(settings: Settings) -> Work:
         recording = Recording(setup, settings.seed, halt, picture.frames)
         return single_run_view(recording, picture, settings, halt)
 
+    # A picture that leaves the number of frames to the recording gets only a few megabytes of them.
+    memory = (picture.frames or 0) * STATE_COPIES * setup.problem.state_bytes
     to_lower = "the steps or the size of the problem"
-    return Work(SingleTask(setup.cost + picture.cost, work, to_lower=to_lower))
+    return Work(SingleTask(setup.cost + picture.cost, work, memory=memory, to_lower=to_lower))
 
 
 def _columns(picture: Picture, recording: Recording, frames: Frames) -> Columns:

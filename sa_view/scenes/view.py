@@ -19,6 +19,7 @@ from sa_view.tasks import PricedTask, Report
 QUICK = 1e6  # more than this waits for a free core
 HEAVY = 1.2e7  # more than this waits in the server's queue
 WORK_LIMIT = 1.5e9
+STATE_COPIES = 6  # of each frame's state, on its way from the recorder to the packed scene
 _CHART_BYTES = 100_000  # an allowance for a view's charts and table
 
 

@@ -34,7 +34,10 @@ class QueensKind(Kind[sa.Queens]):
         return f"sa.queens({board.count})"
 
     def suggest(self, board: sa.Queens, variant: Hashable) -> dict[str, Any]:
-        return super().suggest(board, variant) | {"margin": 0.0}
+        values = super().suggest(board, variant) | {"margin": 0.0}
+        if board.count > 50:  # runs are long, and random search draws a whole board at each step
+            values |= {"c_method": "restarts", "runs": 30, "cells": 6, "cell_runs": 5}
+        return values
 
     def title(self, board: sa.Queens, settings: Values) -> str:
         return f"{board.count:,} queens"

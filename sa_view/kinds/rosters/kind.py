@@ -84,7 +84,9 @@ class Rosters(Kind[sa.Roster]):
         )
 
     def suggest(self, roster: sa.Roster, variant: Hashable) -> dict[str, Any]:
-        return super().suggest(roster, variant) | {"margin": 0.0, "runs": 40, "cell_runs": 5}
+        # Random search would draw a whole roster at each step, and take nine tenths of the time.
+        comparing = {"c_method": "restarts", "runs": 30, "cells": 6, "cell_runs": 5}
+        return super().suggest(roster, variant) | comparing | {"margin": 0.0}
 
     def title(self, roster: sa.Roster, settings: Values) -> str:
         return f"{len(roster.nurses)} nurses, {roster.days} days"

@@ -29,14 +29,13 @@ from sa_view.scenes.compare.common import best_axis, comparison_view, sentences,
 from sa_view.scenes.compare.lanes import Ladder, Lane, run_lane
 from sa_view.scenes.compare.methods import budget_words, method_setups, short_name, wasted_words
 from sa_view.scenes.history import heat_scale
-from sa_view.scenes.view import View, Work
+from sa_view.scenes.view import STATE_COPIES, View, Work
 from sa_view.settings.catalogue import ids
 from sa_view.settings.values import Settings
 from sa_view.words import number
 
 _FRAMES = 900
 _FRAME_VALUES = 100_000
-_STATE_COPIES = 6  # of each frame's state, on its way from the recorder to the packed scene
 
 
 def race_work(settings: Settings, names: Sequence[str] = ()) -> Work:
@@ -51,7 +50,7 @@ def race_work(settings: Settings, names: Sequence[str] = ()) -> Work:
         SingleTask(
             sum(map(run_cost, setups.values())) + drawing,
             partial(_view, settings, setups, steps),
-            memory=frames * _STATE_COPIES * problem.state_bytes + epochs * EPOCH_BYTES,
+            memory=frames * STATE_COPIES * problem.state_bytes + epochs * EPOCH_BYTES,
             to_lower="the Budget, the number of methods or the size of the problem",
         )
     )
