@@ -82,7 +82,7 @@ def test_walkers_are_coloured_by_temperature_and_methods_are_not():
     scene = view("methods=2").scene
     assert all(any(mark.heat for mark in chart.marks) for chart in scene.charts[:2])
     assert scene.frames["temperature0"][0] > 100 * scene.frames["temperature0"][-1]
-    assert set(scene.frames["temperature1"]) == {scene.heat.cold}
+    assert set(scene.heat.shares(scene.frames["temperature1"])) == {0}  # the coldest colour
     assert "walker" not in [colour for colour, _, _ in SERIES]
 
 
