@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Bbox
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D, Bbox
 
 from sa_view.exports.drawing import COLOURS, DASHES, POINTS_PER_PIXEL, dots, heat_colours, joined
 from sa_view.player import scene as parts
@@ -205,17 +206,24 @@ class MovingMarks:
         if not mark.texts or side < 7:
             return updaters
         inks = mark.inks or ("ink",) * len(mark.texts)
+        down, across = np.indices(mark.shape).reshape(2, -1)
+        places = np.column_stack([(across + 0.5) / columns, 1 - (down + 0.5) / rows])
 
-        def text_in(cell: int) -> Updater:
-            place = ((cell % columns + 0.5) / columns, 1 - (cell // columns + 0.54) / rows)
-            style: dict[str, Any] = {"ha": "center", "va": "center", "size": 0.55 * side}
+        def stamps(value: int) -> Updater:
+            """One outline, stamped on every cell with this value. A text each is far slower."""
+            letters = TextPath((0, 0), mark.texts[value], size=0.55 * side)
+            middle = letters.get_extents().get_points().mean(axis=0)
+            centred = letters.transformed(Affine2D().translate(*-middle))
+            stamped = PathCollection([centred], [1], transform=Affine2D(), linewidths=0, zorder=3,
+                                     offset_transform=self.axes.transAxes)  # fmt: skip
             return _updater(
-                self.axes.text(*place, "", transform=self.axes.transAxes, **style),
-                text=lambda row: mark.texts[int(values[row][cell])],
-                color=lambda row: colour(inks[int(values[row][cell])], row),
+                self.axes.add_collection(stamped, autolim=False),
+                offsets=lambda row: places[values[row] == value],
+                facecolor=lambda row: colour(inks[value], row),
+                visible=lambda row: value in values[row],  # with no offsets, it would draw one
             )
 
-        return updaters + [text_in(cell) for cell in range(rows * columns)]
+        return updaters + [stamps(value) for value, text in enumerate(mark.texts) if text.strip()]
 
     def _walls(self, mark: parts.Walls) -> tuple[Artist, Callable[[int], list[np.ndarray]]]:
         values, cell = self.frames[mark.values], self.axes.get_window_extent().width / mark.shape[1]
