@@ -13,7 +13,7 @@ from sa_view.player.packing import pack_scene
 from sa_view.player.scene import Columns, Levels, Scene
 from sa_view.scenes.view import PackedView, View
 
-RUN_BYTES = 125_000  # compressed; so that a lesson's seven stops come to about a megabyte
+RUN_BYTES = 110_000  # compressed; so that seven stops, the page and Plotly are under 2.5 MB
 _MOST_FRAMES, _FEWEST_FRAMES = 5000, 40
 
 

@@ -98,14 +98,16 @@ export class Stage {
     );
     this.glossary.hidden = !run.terms.length;
     this.#keepPlayers(run.scenes.length);
+    const display = { dark: darkness.matches, large: false, ...pause, experiment: this.experiment };
     run.scenes.forEach((scene, i) => {
-      this.players[i] ??= new Player(this.places[i], { plotly: loadPlotly });
-      this.players[i].show(scene, {
-        dark: darkness.matches,
-        large: false,
-        ...pause,
-        experiment: this.experiment,
-      });
+      const draw = () => {
+        if (this.wanted !== wanted) return;
+        this.players[i] ??= new Player(this.places[i], { plotly: loadPlotly });
+        this.players[i].show(scene, display);
+      };
+      // Charts out of sight must not hold up those in sight.
+      if (i && this.places[i].getBoundingClientRect().top > innerHeight) setTimeout(draw, 400);
+      else draw();
     });
     this.root.dataset.run = String(place);
   }
