@@ -62,6 +62,7 @@ def answer(app, text):
 
 def test_every_lesson_of_the_apps_zip_can_be_done_from_disk_offline(open_app, visit, tmp_path):
     teacher = open_app("/lessons", player=False)
+    teacher.page.locator(".st-key-lesson-cards").wait_for(timeout=120_000)  # it may be compiling
     load(teacher, {"mine.lesson": OWN})
     teacher.page.get_by_role("button", name=re.compile("All$")).click()
     teacher.press("As a static site")
