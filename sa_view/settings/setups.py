@@ -1,5 +1,7 @@
 """The run that the settings describe."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -19,19 +21,28 @@ _IDS = {"temperatures": "t_formula", "lengths": "l_formula", "last": "last_chanc
 _typical_rise = cached(typical_rise)
 
 
+@contextmanager
+def naming_labels() -> Iterator[None]:
+    """The engine's messages open with a parameter's name. This puts its label in that place."""
+    try:
+        yield
+    except sa.InputError as error:
+        name, _, complaint = str(error).partition(" ")
+        setting = SETTINGS.get(_IDS.get(name, name))
+        if setting is None:
+            raise
+        raise sa.InputError(f"{setting.label} {complaint}") from None
+
+
+@naming_labels()
 def schedule_of(settings: Settings, *, stop_rules: bool = True) -> Timetable:
     """As asked for, however long that is."""
     rules = {id: settings[id] for id in ids(STOPS) if stop_rules and SETTINGS[id].applies(settings)}
     if rules.get("target") is not None:
         rules["target"] = settings.kind.energy_of(rules["target"], settings)
-    try:
-        if settings.cooling == "cycles":
-            return sa.Reheating(settings.cycle_steps, **rules)
-        return sa.Schedule(**_temperatures(settings), **_lengths(settings), **rules)
-    except sa.InputError as error:  # it opens with the parameter's name, which is not on screen
-        name, _, complaint = str(error).partition(" ")
-        setting = SETTINGS.get(_IDS.get(name, name))
-        raise sa.InputError(f"{setting.label if setting else name} {complaint}") from None
+    if settings.cooling == "cycles":
+        return sa.Reheating(settings.cycle_steps, **rules)
+    return sa.Schedule(**_temperatures(settings), **_lengths(settings), **rules)
 
 
 def planned_schedule_of(settings: Settings, needed_by: str) -> sa.Schedule:

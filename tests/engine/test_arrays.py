@@ -80,7 +80,7 @@ def test_edits_to_an_outside_kind_count_and_never_reach_the_shared_cache():
     GLASS([1] * 64), sa.make_cities("circle", 4)([0, 1, 2, 3])
     indexes = b"".join(path.read_bytes() for path in cache.CACHE_FOLDER.glob("*.nbi"))
     assert b"TourMoves" in indexes
-    assert b"Flips" not in indexes and b"constant_problem" not in indexes
+    assert b"outside_kinds" not in indexes and b"constant_problem" not in indexes
 
 
 def double(number):

@@ -122,7 +122,9 @@ def _edges_only_in(tours: np.ndarray, others: np.ndarray) -> np.ndarray:
     np.put_along_axis(places, others, np.arange(count), axis=1)
     following = np.roll(tours, -1, axis=1)
     apart = np.abs(np.take_along_axis(places, tours, 1) - np.take_along_axis(places, following, 1))
-    row, place = np.nonzero((apart > 1) & (apart < count - 1))
+    lacking = (apart > 1) & (apart < count - 1)
+    is_one_move = lacking.sum(axis=1, keepdims=True) <= _MOST_CHANGED_EDGES  # and not a restart
+    row, place = np.nonzero(lacking & is_one_move)
     slot = np.arange(len(row)) - np.searchsorted(row, row)
     pairs = np.full((len(tours), _MOST_CHANGED_EDGES, 2), -1)
     pairs[row, slot] = np.column_stack([tours[row, place], following[row, place]])

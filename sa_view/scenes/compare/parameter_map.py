@@ -16,7 +16,7 @@ from sa_view.scenes.compare.methods import stop_rule_facts
 from sa_view.scenes.view import Cells, View, Work
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.comparing import VARIED
-from sa_view.settings.setups import planned_schedule_of
+from sa_view.settings.setups import naming_labels, planned_schedule_of
 from sa_view.settings.values import Settings
 from sa_view.words import number
 
@@ -35,6 +35,7 @@ def _values(settings: Settings, axis: str) -> np.ndarray:
     return values
 
 
+@naming_labels()
 def map_work(settings: Settings) -> Work:
     if settings.map_x == settings.map_y:
         raise sa.InputError(

@@ -32,6 +32,7 @@ from sa_view.player.scene import (
     Pile,
     Profile,
     Scene,
+    Trail,
 )
 from sa_view.scenes.history import heat_scale
 from sa_view.scenes.sampling import figures, mixing_charts, rules
@@ -161,8 +162,8 @@ def _energy_axis(sampled: Sampled) -> Axis:
 
 def _walker(recording: Recording) -> tuple[Mark, ...]:
     """No trail, since frames are many steps apart, and no best, since this is not a search."""
-    _, reach, attempts, _, walker = walker_marks(recording)
-    return reach, attempts, walker
+    marks = walker_marks(recording)
+    return tuple(mark for mark in marks if not isinstance(mark, Trail) and mark.name != "best")
 
 
 def _window_columns(recording: Recording, frames: Frames) -> Columns:
