@@ -176,10 +176,11 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", default=sections, help=", ".join(sections))
     parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
     options = parser.parse_args()
-    with chromium() as browser, ExitStack() as stack:
+    with ExitStack() as stack:
+        servers = start_servers(stack, options.against)
+        browser = stack.enter_context(chromium())
         if "starts" in options.sections:
             report("starting", *(starts(browser, each) for each in checkouts(options.against)))
-        servers = start_servers(stack, options.against)
         if "visits" in options.sections:
             report("a slow network", *(slow_visits(browser, server) for server in servers))
         if "answers" in options.sections:
