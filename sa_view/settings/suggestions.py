@@ -18,7 +18,7 @@ TEXTBOOK: dict[str, Any] = {
 }
 
 # What the sliders are laid out round when there is no valid problem to measure.
-UNMEASURED: Mapping[str, Any] = {"t0": 10.0, "temperature": 1.0, "side": 10.0, "dim": 1}
+UNMEASURED: Mapping[str, Any] = TEXTBOOK | {"t0": 10.0, "temperature": 1.0, "side": 10.0, "dim": 1}
 
 
 @cached
