@@ -34,7 +34,7 @@ def test_the_keyboard_reaches_the_controls_and_a_screen_reader_hears_the_decisio
     app.page.keyboard.press("Enter")
     app.page.keyboard.press("Enter")
     expect(app.player.locator("[aria-live]")).to_contain_text(re.compile(r"Step 6\. .*so it"))
-    assert "Charts show its path" in app.player.aria_snapshot()
+    assert "Charts show its state" in app.player.aria_snapshot()
 
 
 PHONE = {"size": (390, 844), "has_touch": True, "is_mobile": True}
