@@ -59,3 +59,18 @@ def test_the_finder_sees_each_kind_of_fault(browser):
     faults = set(page.evaluate(FINDER))
     page.close()
     assert faults == {"overlapping: one / two", "clipped: three", "off the screen: four"}
+
+
+def test_the_layout_comes_to_rest_when_the_facts_only_just_fit_beside_a_title(open_app):
+    app = open_app("/salesman?count=200&step=1")
+    heights_over_frames = """async () => {
+      const heights = [];
+      while (heights.length < 10) {
+        await new Promise(requestAnimationFrame);
+        heights.push(document.querySelector(".al-grid").clientHeight);
+      }
+      return heights.slice(4);
+    }"""
+    for width in range(1306, 1427, 20):
+        app.page.set_viewport_size({"width": width, "height": 768})
+        assert len(set(app.page.evaluate(heights_over_frames))) == 1, width

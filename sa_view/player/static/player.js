@@ -198,13 +198,18 @@ export class Player {
     this.#updateText();
     const charts = this.scene.charts.flatMap(({ id }) => this.charts.get(id) ?? []);
     const beside = this.root.classList.contains("al-beside");
-    this.grid.style.gridTemplateColumns = beside ? `${this.#leadWidth(charts[0])}px` : "";
-    // Beside a title the facts take no height from the charts, if they fit on its line.
+    /** @param {Element} home */
+    const layOutWithFactsIn = (home) => {
+      if (this.facts.parentElement !== home)
+        home.insertBefore(this.facts, home === this.root ? this.grid : null);
+      this.grid.style.gridTemplateColumns = beside ? `${this.#leadWidth(charts[0])}px` : "";
+    };
+    // Beside a title the facts take no height from the charts, if they fit on its line. Their place
+    // changes that line's width, so it is always measured with them on it, or they would flit.
     const caption = beside && charts[1].caption;
     const needs = (6 * this.scene.facts.length + 70) * charts[0].look.scale;
-    const home = caption && needs < caption.clientWidth ? caption : this.root;
-    if (this.facts.parentElement !== home)
-      home.insertBefore(this.facts, home === caption ? null : this.grid);
+    if (caption) layOutWithFactsIn(caption);
+    if (!caption || needs >= caption.clientWidth) layOutWithFactsIn(this.root);
     const sizes = charts.map(({ stage }) => [stage.clientWidth, stage.clientHeight]);
     charts.forEach((chart, i) => chart.layOut(sizes[i][0], sizes[i][1]));
     this.draw();
