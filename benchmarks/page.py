@@ -146,7 +146,8 @@ def slow_visits(browser: Browser, server: Server) -> dict[str, float]:
     network.on("Network.loadingFinished", lambda event: received.append(event["encodedDataLength"]))
     for visit in ("first", "second"):
         start = time.perf_counter()
-        open_player(page, server.url)
+        page.goto(server.url, wait_until="commit")  # the load event would wait for Plotly
+        page.wait_for_function("document.querySelector('.al-player[data-scenes]')")
         figures[f"{visit} visit, s"] = time.perf_counter() - start
         figures[f"{visit} visit, MB"] = sum(received) / 1e6
         page.wait_for_selector(".main-svg")
