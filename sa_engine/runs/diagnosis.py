@@ -36,7 +36,9 @@ def diagnose(recording: Recording) -> dict[Symptom, Finding]:
     rows, totals = frames.rows, frames.rows.states
     if result.steps < 200 or result.stop_reason == "target" or not recording.setup.schedule.planned:
         return {}
-    early = totals[np.searchsorted(frames.step, 0.05 * result.steps)]
+    # Where epochs grow, the first twentieth of the steps can already be past most of the cooling.
+    first_epochs = frames.step[np.searchsorted(frames.time, 0.05 * frames.time[-1])]
+    early = totals[np.searchsorted(frames.step, min(max(first_epochs, 200), 0.05 * result.steps))]
     late_from = min(int(np.searchsorted(frames.step, 0.9 * result.steps)), len(totals) - 2)
 
     def late(name: str) -> int:

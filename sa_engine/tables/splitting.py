@@ -42,7 +42,8 @@ def _clean(lines: Iterable[Line]) -> Iterator[Line]:
     for line, content in lines:
         if len(content) > MAX_LINE_LENGTH:
             raise InputError(f"Line {line} is past the limit of {MAX_LINE_LENGTH:,} characters.")
-        yield line, "\n" if DECORATION.fullmatch(content) else content
+        is_empty = DECORATION.fullmatch(content) or not content.strip(SEPARATORS + "\n")
+        yield line, "\n" if is_empty else content
 
 
 def _split(lines: Iterable[Line], separator: str) -> Iterator[Row]:

@@ -94,7 +94,7 @@ class Course:
             self.place, notices = read_place(id, self.lessons[id], link)
             self.show_part(self.place.part, link)
             state.notices += notices
-            state.linked_pause = session.linked_pause()
+            state.linked_pause = session.linked_pause(link)
         elif id is not None:
             self.complaints.append(
                 f"There is no lesson “{id[:60]}” here. If it was loaded from a file, the server "

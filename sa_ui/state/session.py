@@ -115,7 +115,7 @@ def open_page(page: str) -> Settings:
         linked, session.notices = read_link(page, link)
         session.own.follow(page, linked)
         session.problems[page], session.presenting = linked.problem, linked.present
-        session.linked_pause, session.borrowed = linked_pause(), {}
+        session.linked_pause, session.borrowed = linked_pause(link), {}
     elif page not in session.problems:
         first = first_settings(page)
         if not session.problems:  # the viewer's very first page picks the problem
@@ -134,9 +134,9 @@ def borrow(page: str, settings: Settings) -> None:
     session.borrowed = {id: settings[id] for id in SETTINGS if settings[id] != own[id]}
 
 
-def linked_pause() -> Pause | None:
+def linked_pause(link: dict[str, str]) -> Pause | None:
     try:
-        return pause_in(st.query_params.to_dict())
+        return pause_in(link)
     except InputError as error:
         current().notices.append(f"{error} Playing from the start instead.")
         return None

@@ -78,6 +78,11 @@ class App:
         self.key("End")
         return self.status.inner_text()
 
+    def ending_details(self):
+        self.key("End")
+        self.status.get_by_text("Details", exact=True).click()
+        return self.status.inner_text()
+
     def click_chart(self, chart, across, down):
         area = self.page.locator(f"[data-chart={chart}] .nsewdrag").bounding_box()
         self.page.mouse.click(area["x"] + across * area["width"], area["y"] + down * area["height"])

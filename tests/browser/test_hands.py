@@ -36,7 +36,8 @@ def test_after_any_control_is_clicked_the_keys_play_and_the_keyboard_keeps_its_o
     expect(app.page).not_to_have_url(re.compile("t0=10&"))
     assert_keys_drive_the_player(app)
 
-    app.press("New run")
+    with app.new_picture():
+        app.press("New run")
     expect(app.page).not_to_have_url(re.compile("seed=1(&|$)"))
     assert_keys_drive_the_player(app)
 

@@ -75,7 +75,7 @@ def test_a_methods_section_stays_open_when_its_name_changes(open_app):
 def test_a_maps_cell_is_watched_without_changing_what_was_entered(open_app):
     app = open_app("/compare?experiment=map&cells=2&cell_runs=2&map_x_low=2&length=12")
     app.press("Watch its typical run")
-    expect(app.page).to_have_url(re.compile(r"/\?landscape=.*max_steps="))
+    expect(app.page).to_have_url(re.compile(r"/\?landscape=.*t0=2&"))
     app.page.get_by_role("link", name="Compare").click()
     expect(app.page).to_have_url(re.compile("experiment=map"))
     kept = {"cells": "2", "map_x_low": "2", "length": "12", "seed": "1", "width": "0.15"}

@@ -38,7 +38,7 @@ def test_a_race_and_many_runs(open_app):
     assert "Best energies" in app.ending()
     app.click_text("Many runs")
     expect(app.status).to_contain_text("larger than the noise")
-    assert app.download("Table as CSV").decode().splitlines()[1].startswith("A: Annealing,200,")
+    assert app.download("Table as CSV").decode().splitlines()[1].startswith('"A: Annealing",200,')
     app.click_text("A: Annealing")
     expect(app.page.get_by_text("L is scaled to fit the budget.")).to_be_visible()
     app.page.get_by_role("switch", name="Equal budgets").press(" ")
@@ -79,7 +79,7 @@ def test_a_cell_of_the_map_opens_exactly_its_typical_run(open_app):
 
 
 def test_a_cell_opens_from_a_map_that_stands_in_for_a_bad_link(open_app):
-    app = open_app("/compare?experiment=map&cells=2&cell_runs=2&start=99,99")
+    app = open_app("/compare?experiment=map&cells=2&cell_runs=2&min_temperature=1e9")
     expect(app.messages.first).to_contain_text("instead")
     app.press("Watch its typical run")
     expect(app.player.locator("[data-chart=rule]")).to_be_visible()
@@ -108,7 +108,7 @@ def test_cities_can_be_clicked_pasted_and_uploaded(open_app):
     upload = {"name": "trip.csv", "mimeType": "text/csv", "buffer": table.encode("utf-8-sig")}
     app.page.locator("input[type=file]").set_input_files(upload)
     expect(app.player.locator("[data-chart=tour] .point")).to_have_count(3)
-    assert "Best tour: 12 map units." in app.ending()
+    assert "Best tour: 12 map units\n" in app.ending()
     expect(app.page.get_by_text("The link does not carry your file.")).to_be_visible()
     app.player.locator("[data-chart=tour] .point").first.hover(force=True)
     expect(app.player.locator(".hovertext")).to_have_text("<b>A</b>")

@@ -30,7 +30,7 @@ def assert_shows_step(app, trace, step):
 
 def test_it_plays_unasked_fits_the_window_and_leaves_the_server_alone(open_app):
     app = open_app()
-    expect(app.player.locator(".js-plotly-plot")).to_have_count(4)
+    expect(app.player.locator(".js-plotly-plot")).to_have_count(6)
     expect(app.page.get_by_text("11,614 steps · final T 0.019")).to_be_visible()
     app.page.wait_for_timeout(1000)
     step, traffic = app.step, len(app.requests)
@@ -150,7 +150,7 @@ def test_the_textbooks_thousand_epochs_play_in_part_and_any_step_can_be_seen(ope
     schedule = sa.Schedule(epochs=1000, max_steps=777_778)
     trace = sa.run(sa.landscape("rastrigin"), schedule, proposal=sa.Gaussian(0.25), seed=1)
     assert_shows_step(app, trace, 777_777)
-    assert "page's step limit" in app.ending()
+    assert "page's step limit" in app.ending_details()
 
 
 def test_the_gallery_higher_dimensions_and_the_surface(open_app):
@@ -161,16 +161,17 @@ def test_the_gallery_higher_dimensions_and_the_surface(open_app):
     expect(app.page.locator(".al-thumbnail")).to_have_count(17)
     app.page.locator(".st-key-edit-himmelblau button").click()
     expect(app.page.get_by_role("textbox", name="Formula")).to_have_value(re.compile("11"))
-    app.click_text("Picture")
-    app.click_text("3-D surface")
-    expect(app.player.locator(".gl-container canvas").first).to_be_visible()
-    app.key("End")
-    assert (
-        app.page.evaluate(
-            "document.querySelector('[data-chart=landscape] .al-plot').data[1].z.length"
-        )
-        > 100
+    expect(app.player).not_to_contain_text("A slice of 30-D")
+    app.press("3-D")
+    expect(app.page).to_have_url(re.compile("landscape=custom.*surface=1"))
+    expect(app.player).to_contain_text("Drag to turn")
+    painted = app.player.locator(".al-backdrop").first.evaluate(
+        """canvas => {
+          const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+          return data.filter((value, place) => place % 4 === 3 && value).length / (data.length / 4);
+        }"""
     )
+    assert 0.2 < painted < 0.75  # a solid seen from one corner; the flat map fills its chart
 
 
 def test_presenting_sharing_and_embedding(open_app):

@@ -143,7 +143,7 @@ def test_a_rerun_that_overtakes_a_progress_bar_leaves_the_page_whole(visit):
         app.click_text("Parameter map")
         table.dispatch_event("click")
         expect(app.page.get_by_test_id("stDataFrame")).to_be_attached()
-        expect(app.player).to_contain_text("best cell")
+        expect(app.player).to_contain_text("cells tie at 100%")
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ANNEAL_LAB_RANDOM_DRIVES", 1))))

@@ -45,6 +45,7 @@ def test_a_long_export_steps_through_its_frames_and_says_so(visit, tmp_path, pag
     (tmp_path / "run.html").write_text(web_page({"</script><b>": view}), encoding="utf-8")
     offline = visit((tmp_path / "run.html").as_uri(), offline=True)
     expect(offline.page.locator("#label")).to_contain_text("</script><b>")
-    assert "This file holds" in offline.ending()
+    offline.key("End")
+    expect(offline.status).to_contain_text("This file holds")
     offline.key("ArrowLeft")
     assert offline.step == view.scene.frames["step"][-2]

@@ -111,3 +111,9 @@ def test_the_diagnosis_names_what_was_done_wrong(schedule, width, symptom):
     setup = set_up(sa.landscape("ackley"), schedule, sa.Gaussian(width), None, None)
     found = [list(diagnose(Recording(setup, seed))) for seed in range(20)]
     assert found.count([symptom] if symptom else []) >= 18
+
+
+def test_a_hot_start_is_not_called_cold_when_later_epochs_take_nearly_all_the_steps():
+    textbook = sa.Schedule(epochs=1000, max_steps=500_000)
+    setup = set_up(sa.landscape("rastrigin"), textbook, sa.Gaussian(0.25), None, None)
+    assert "even at first" not in str(diagnose(Recording(setup, seed=1)))
