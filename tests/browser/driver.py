@@ -64,7 +64,10 @@ class App:
         box.press("Enter")
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.hover()  # scrolling shuts a list, so that has to be over before it opens
+        box.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def click_text(self, text):
