@@ -164,7 +164,7 @@ class Hall:
         if not self.plan.choices:
             return rng.uniform(2, 5), _new_value(page.changed)
         past, since = divmod(time.monotonic() - self.start, CROWD_PAUSE)
-        return CROWD_PAUSE - since, repr(past + 1.5 + rng.randrange(self.plan.choices) / 16)
+        return CROWD_PAUSE - since, repr(past + 1.5 + rng.randrange(self.plan.choices) / 32)
 
     async def student(self, number: int) -> None:
         """All open their link at once. Every fourth has a formula of their own."""
