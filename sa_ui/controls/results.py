@@ -18,8 +18,8 @@ def _open_cell(view: View, *place: float) -> None:
     shown = session.current().shown
     assert view.cells is not None and shown is not None
     settings = shown[1].but(**view.cells.settings_at(*place))
-    session.borrow(settings.kind.page, settings)
-    st.switch_page(page_file(settings.kind.page))
+    page = settings.kind.page
+    st.switch_page(page_file(page), query_params=session.borrow(page, settings))
 
 
 def choose_cell(chart: str, x: float, y: float, *_: float) -> None:

@@ -126,12 +126,18 @@ def open_page(page: str) -> Settings:
     return session.settings
 
 
-def borrow(page: str, settings: Settings) -> None:
-    """Have `page` show these settings when it next opens, without changing what was entered."""
+def borrow(page: str, settings: Settings) -> dict[str, str]:
+    """Have `page` show these settings when it next opens, without changing what was entered.
+
+    Returns the link that it will write. Opened without it, the page would cost a press of Back.
+    """
     session = current()
     own = session.own.settings(settings.problem)
     session.problems[page], session.borrowed_for = settings.problem, page
     session.borrowed = {id: settings[id] for id in SETTINGS if settings[id] != own[id]}
+    link = Link(page, link_parameters(page, own.but(**session.borrowed)))
+    session.echoes.note_sent("link", link)
+    return link.parameters
 
 
 def linked_pause(link: dict[str, str]) -> Pause | None:

@@ -75,7 +75,7 @@ def test_every_lesson_of_the_apps_zip_can_be_done_from_disk_offline(open_app, vi
     lessons = [*available_lessons()[0].values(), read_lesson(OWN.encode())]
     app.page.get_by_role("link", name=lessons[0].title).click()
     for lesson in lessons:
-        expect(app.page.get_by_role("heading")).to_contain_text(lesson.title)
+        expect(app.page.get_by_role("heading", level=1)).to_contain_text(lesson.title)
         expect(app.player).to_contain_text("Make your prediction")
         expect(app.page.get_by_role("button", name="Run the experiment")).to_be_disabled()
         app.page.get_by_role("radio", name=lesson.guesses[0], exact=True).check()
