@@ -118,6 +118,7 @@ CHANGES = {
     "T0, crowd of 1,000": ("/sampling?view=crowd", _by_key, "Start temperature"),
     "T0, crowd in 2-D": ("/sampling?view=crowd&landscape=ackley", _by_key, "Start temperature"),
     "T0, 50 cities": ("/salesman", _by_key, "Start temperature"),
+    "T0, 128 by 128 spins": ("/problems?model=glass&lattice=128", _by_key, "Start temperature"),
 }
 
 
@@ -186,7 +187,9 @@ def main() -> None:
             report("a slow network", *(slow_visits(browser, server) for server in servers))
         if "answers" in options.sections:
             for name in CHANGES:
-                report(name, *(answer(browser, server, name) for server in servers))
+                path = CHANGES[name][0]
+                able = servers[:1] if path.startswith("/problems") else servers  # 1.0 lacks it
+                report(name, *(answer(browser, server, name) for server in able))
         if "playback" in options.sections:
             playback(browser, servers[0])
 

@@ -42,8 +42,9 @@ function drawMoves(pen, mark, table, first, last, width) {
  * @param {Table} frames
  * @param {number} row
  * @param {string} sheetName which of the pen's kept drawings to use
+ * @param {number} lineWidth a browser draws one of over a pixel several times as slowly
  */
-function drawPath(pen, mark, frames, row, sheetName) {
+function drawPath(pen, mark, frames, row, sheetName, lineWidth) {
   const [width, height] = [pen.left + pen.width + 2, pen.top + pen.height + 2];
   const sheet = keep(pen, `${sheetName} ${mark.x}`, () => ({
     context: freshContext(document.createElement("canvas"), width, height),
@@ -54,8 +55,8 @@ function drawPath(pen, mark, frames, row, sheetName) {
     context.clearRect(0, 0, width, height);
     sheet.row = 0;
   }
-  context.globalAlpha = mark.opacity;
-  drawMoves({ ...pen, context }, mark, frames, sheet.row, row, 1.35);
+  context.globalAlpha = Math.min(1.35 * mark.opacity, 1); // to make up for so thin a line
+  drawMoves({ ...pen, context }, mark, frames, sheet.row, row, lineWidth);
   sheet.row = row;
   const { canvas } = context;
   pen.context.drawImage(
@@ -77,10 +78,10 @@ export function Trail(pen, mark, now) {
   if (!mark.length) {
     if (pen.foresight && !now.atEnd) {
       context.globalAlpha = 0.2;
-      drawPath(pen, mark, now.frames, now.frames.step.length - 1, "all");
+      drawPath(pen, mark, now.frames, now.frames.step.length - 1, "all", 1 / pen.scale);
     }
     context.globalAlpha = now.stepping && !now.atEnd ? 0.5 : 1; // so the one step stands out
-    drawPath(pen, mark, now.frames, now.frameRow, "so far");
+    drawPath(pen, mark, now.frames, now.frameRow, "so far", 1);
   }
   const length = mark.length || (now.stepping || !now.followsOn ? RECENT / 10 : RECENT);
   const fades = 8;
