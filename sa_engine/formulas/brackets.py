@@ -1,5 +1,6 @@
 """Pairs up brackets and absolute bars, and turns LaTeX layout into plain tokens."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from sa_engine.core.errors import InputError
@@ -43,13 +44,16 @@ def closing(tokens: list[Token], start: int) -> int:
     raise refusal("A bracket is not closed; it opens", tokens[start].position)
 
 
-def find_outside_brackets(tokens: list[Token], *texts: str) -> int | None:
+def outside_brackets(tokens: list[Token]) -> Iterator[int]:
+    """The index of each token that no bracket encloses, and of each outermost opening bracket."""
     index = 0
     while index < len(tokens):
-        if tokens[index].text in texts:
-            return index
+        yield index
         index = closing(tokens, index) + 1 if tokens[index].kind in OPENERS else index + 1
-    return None
+
+
+def find_outside_brackets(tokens: list[Token], *texts: str) -> int | None:
+    return next((index for index in outside_brackets(tokens) if tokens[index].text in texts), None)
 
 
 def split_outside_brackets(tokens: list[Token], separator: str) -> list[list[Token]]:

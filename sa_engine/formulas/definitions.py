@@ -8,6 +8,7 @@ from functools import partial
 
 from sa_engine.core.errors import InputError
 from sa_engine.formulas import loops
+from sa_engine.formulas.aliasing import update_in_place
 from sa_engine.formulas.functions import bind
 from sa_engine.formulas.heads import Head
 from sa_engine.formulas.limits import EXAMPLE, MAX_DIM, refusal
@@ -159,6 +160,7 @@ def _call_function(
     given = bind(head.name, head.parameters, optional, arguments, named, position)
     inner = scope.child()
     inner.values = visible | given
+    inner.callers_values += tuple(scope.values.values())
     del inner.functions[head.name]  # which rules out recursion
     _fill_in_arguments(head, list(given), inner, position)
     return _value_of(function.body, inner, function.position)
@@ -229,6 +231,8 @@ def _undone_afterwards(scope: Scope) -> Iterator[None]:
 
 def _assign(statement: Statement, value: Node, scope: Scope) -> None:
     names, context = statement.names, scope.context
+    if statement.is_update:
+        update_in_place(names[0], statement.position, scope)
     if len(names) == 1:
         parts: Sequence[Node] = [value]
         if names[0] == "n" and value.kind == "number" and not scope.language.is_code:
@@ -264,12 +268,16 @@ def _run_both_branches(statement: Statement, condition: Node, scope: Scope) -> N
             outcomes.append(dict(scope.values))
     for name in _assigned([statement]):
         values = [outcome.get(name, Node("constant", "nan")) for outcome in outcomes]
-        unset = [value for value in values if value.kind == "unset"]
-        scope.values[name] = unset[0] if unset else combine("where", condition, *values)
+        scope.values[name] = combine("where", condition, *values)
+    for outcome in reversed(outcomes):
+        scope.values |= {name: value for name, value in outcome.items() if value.kind == "unset"}
 
 
 def _run_loop(statement: Statement, source: Node, scope: Scope) -> None:
     """Turn `for ...: total += term` into total + sum(term). Other names lose their values."""
+    for part in all_within(statement.body):
+        if part.is_update:
+            update_in_place(part.names[0], part.position, scope)
     inner, counter, values = loops.enter_loop(statement.names, source, scope)
     changed = [name for name in _assigned(statement.body) if name not in statement.names]
     before = {name: scope.values.get(name, _CHANGED_BY_LOOP) for name in changed}

@@ -5,10 +5,16 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from sa_engine.formulas.brackets import OPENERS, closing, find_outside_brackets
+from sa_engine.formulas.brackets import (
+    OPENERS,
+    check_brackets,
+    closing,
+    find_outside_brackets,
+    outside_brackets,
+)
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.scanner import Token, made_up
-from sa_engine.formulas.vocabulary import COUNTERS, KEYWORDS
+from sa_engine.formulas.vocabulary import COUNTERS, FUNCTIONS, KEYWORDS
 
 # These patterns run over the tokens' texts, each followed by one space.
 _GOAL = re.compile(
@@ -19,6 +25,7 @@ _SEPARATOR = r"(?:[,;\n]|\\\\|quad|s\.t\.|for(?: all)?|forall|on|over|and|(?:whe
 _SEPARATORS = re.compile(rf"(?:{_SEPARATOR} (?:: )?)+")
 _WIDE_SPACE = re.compile(r"(  |\t|\\[;, ] ?)\Z")
 _RANGE_START = re.compile(r"(- )?[\w.]+ ([<>]=?|in) ")
+_NEGATIVE_LIMIT = re.compile(r"[-−][\d.]+ *[<>≤≥]=? *[^\W\d]")
 _NAME = r"[A-Za-z]\w* (?:_ \w+ |(?:_ )?\{ \w+ \} )?"
 _NAMES = rf"(?:\( )?(?P<names>{_NAME}(?:, {_NAME}){{0,99}})(?:\) )?"
 _LIMIT = r"(?:(?:[\d.][\d.e+-]*|[-+*/^{}]|pi|e|frac) )+"
@@ -90,6 +97,7 @@ def read_frame(tokens: list[Token], text: str) -> Frame:
         if marks & {"where", "with"} and not in_tail:
             function_end = function_end or len(kept) - (end - index)
         index = end
+    _refuse_joined_range(kept, text)
     if conditions:
         frame.tokens = _behind_wall(kept, function_end, conditions, frame.goal)
     frame.tokens = [token for token in frame.tokens if token.kind != "gap"]
@@ -111,6 +119,34 @@ def _with_wide_spaces(tokens: list[Token], text: str) -> list[Token]:
                 spaced.append(Token("gap", "quad", token.position))
         spaced.append(token)
     return spaced
+
+
+def _refuse_joined_range(tokens: list[Token], text: str) -> None:
+    """After a single space, `x^2 x > 0` may give x^2 a range, or compare the product x^3 with 0."""
+    check_brackets(tokens)
+    if find_outside_brackets(tokens, "if", "?") is not None:
+        return
+    range_start, has_compared = None, False
+    for index in outside_brackets(tokens):
+        token = tokens[index]
+        if token.kind in ("=", ",", ";", "newline"):
+            range_start, has_compared = None, False
+        elif token.kind == "COMPARE" and range_start and not has_compared:
+            advice = (
+                "Put a comma before a range, as in x^2, x > 0."
+                " If the comparison is the function, put it in brackets."
+            )
+            raise refusal("Cannot tell where the formula ends", range_start.position, advice)
+        elif index > 0 and _may_start_range(tokens[index - 1], token, text):
+            range_start = token
+        has_compared |= token.kind == "COMPARE"
+
+
+def _may_start_range(before: Token, token: Token, text: str) -> bool:
+    is_spaced = re.search(r"[\s~]", text[before.position : token.position])
+    needs_argument = before.text in KEYWORDS or (before.text[1:] and before.text in FUNCTIONS)
+    starts_value = _would_multiply(before, token) or _NEGATIVE_LIMIT.match(text, token.position)
+    return bool(is_spaced and starts_value and not needs_argument)
 
 
 def _clause_end(tokens: list[Token], start: int, spelled: str, offsets: list[int]) -> int:

@@ -12,6 +12,7 @@ from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, free_names, splits_a_number, unwrapped
 from sa_engine.formulas.scope import Scope
 from sa_engine.formulas.tree import (
+    PYTHON_LIST,
     Node,
     call,
     combine,
@@ -80,6 +81,10 @@ def _differences(vector: Node) -> Node:
     return subtract(element(vector, later), element(vector, earlier))
 
 
+def _as_array(items: Node) -> Node:
+    return replace(items, value=None) if items.value == PYTHON_LIST else items
+
+
 def _python_range(*limits: Node) -> Node:
     first, stop, *step = limits if len(limits) > 1 else (number(0), *limits)
     for node in (part for limit in limits for part in limit.walk()):
@@ -96,7 +101,8 @@ _REWRITES: dict[str, tuple[tuple[int, ...], Callable[..., Node]]] = {
     "factorial": ((1,), factorial),
     "choose": ((2,), lambda *pair: call("choose", *pair)),
     "where": ((3,), lambda *parts: combine("where", *parts)),
-    "array": ((1,), lambda items: replace(items, value=None) if items.kind == "list" else items),
+    "asarray": ((1,), _as_array),
+    "array": ((1,), lambda items: replace(_as_array(items), copy_key=object())),
     "diff": ((1,), _differences),
     "range": ((1, 2, 3), _python_range),
     "seq": ((2, 3), span),

@@ -22,7 +22,7 @@ from sa_engine.formulas.scanner import scan
 from sa_engine.formulas.scope import Context, CountsFromZero, Scope
 from sa_engine.formulas.spelling import spell
 from sa_engine.formulas.statements import Statement, read_statements
-from sa_engine.formulas.tree import Node, vector_sources
+from sa_engine.formulas.tree import Node
 from sa_engine.formulas.typesetting import typeset
 from sa_engine.formulas.words import Names, counters_introduced, read_word
 
@@ -173,14 +173,18 @@ def _read(source: _Source, context: Context, dim: int | None, given: tuple[str, 
     scope, frame = Scope(context, source.language), source.frame
     if given:
         adopt_variables(given, scope)
+    was_vector = context.point_is_vector
     tree = resolve_formula(source.statements, scope, frame.variables)
     is_vector = context.point_is_vector
+    if is_vector and not was_vector and context.assumed_one_number:
+        context.work = 0
+        return _read(source, context, dim, given)
     axes = [node for node in tree.walk() if node.kind == "axis"]
     if is_vector and axes and not given:
         advice = "Use x, y, z or x1, x2, ..., not both. If superscripts were lost, write x^2."
         raise refusal("x is used as a vector, beside another variable", axes[0].position, advice)
     for node in context.needs_numbers:
-        if vector_sources(node) - (set() if is_vector else {"point"}):
+        if context.is_vector(node):
             advice = "Write max(x) for its largest element, or maximum(x, 0) to compare each one."
             raise refusal("A vector shares min or max with another value", node.position, advice)
     if frame.variables and not is_vector and {*frame.variables} != {*context.axis_names}:

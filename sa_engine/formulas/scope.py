@@ -29,6 +29,7 @@ class Context:
     resolve: Callable[[Node, "Scope"], Node]
     first_index: int
     point_is_vector: bool = False
+    assumed_one_number: bool = False  # an update took x for one, before that could be known
     has_computed_index: bool = False  # or any index that does more than label a coordinate
     axis_names: tuple[str, ...] = ()  # from a head or the caller
     coordinate_names: dict[int, str] = field(default_factory=dict)  # from mu = p[0]
@@ -36,6 +37,9 @@ class Context:
     fixes_n_at: int | None = None  # where the text sets n to a number
     needs_numbers: list[Node] = field(default_factory=list)  # arguments that must not be vectors
     work: int = 0
+
+    def is_vector(self, node: Node) -> bool:
+        return bool(vector_sources(node) - (set() if self.point_is_vector else {"point"}))
 
     def spend(self, amount: int, position: int) -> None:
         """Definitions can call each other many times over, so their cost is counted."""
@@ -52,6 +56,7 @@ class Scope:
     functions: dict[str, Function] = field(default_factory=dict)  # under "g()", or "w_" for w_i
     letters: tuple[str, ...] = ()  # of the loops that enclose this place
     has_head: bool = False  # if so, x, y and z are not variables unless it names them
+    callers_values: tuple[Node, ...] = ()  # inside a function, what its callers have names for
 
     def parse(self, tokens: list[Token], position: int) -> Node:
         self.context.spend(len(tokens) + len(self.values), position)

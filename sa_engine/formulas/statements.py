@@ -33,6 +33,7 @@ class Statement:
     position: int
     tokens: list[Token] = field(default_factory=list)  # the value, iterable or condition
     names: tuple[str, ...] = ()  # what is assigned, defined or counted
+    is_update: bool = False  # an assignment such as y += 1
     head: Head | None = None
     body: list["Statement"] = field(default_factory=list)
     otherwise: list["Statement"] = field(default_factory=list)
@@ -217,7 +218,7 @@ class _Reader:
             value = made_up(sign.position, left, operator, ("OPEN", "("), value, (")", ")"))
         elif len(names) > 1:
             value = made_up(sign.position, ("OPEN", "("), value, (")", ")"))
-        return Statement("assign", position, value, names)
+        return Statement("assign", position, value, names, is_update=sign.kind == "UPDATE")
 
     def body(self, column: int) -> list[Statement]:
         """A block in braces, under an indent, or up to `end`; or else a single statement."""

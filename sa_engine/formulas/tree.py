@@ -44,6 +44,7 @@ class Node:
     value: Any = None
     children: tuple["Node", ...] = ()
     position: int = field(default=0, compare=False)
+    copy_key: object = field(default=None, compare=False)  # tells np.array(x) from x itself
     size: int = field(default=1, compare=False, init=False)
     depth: int = field(default=1, compare=False, init=False)
 

@@ -16,7 +16,7 @@ REDUCTIONS = {"sum", "prod", "mean", "norm", "length", "cumsum", "min", "max"}
 
 # Functions that `functions` rewrites in terms of those above. `library` has many more.
 _REWRITTEN = "log hypot root factorial choose where cases piecewise diff range seq zip enumerate"
-_REWRITTEN += " array c table isempty minimum maximum amin amax"
+_REWRITTEN += " array asarray c table isempty minimum maximum amin amax"
 
 _SPELLINGS = {
     "abs": "fabs absolute",
@@ -40,7 +40,8 @@ _SPELLINGS = {
     "dot": "inner",
     "where": "ifelse iif",
     "range": "arange",
-    "array": "asarray atleast_1d list tuple float float64 double boole as.numeric",
+    "array": "copy list tuple",
+    "asarray": "atleast_1d float float64 double boole as.numeric",
     "lgamma": "gammaln loggamma",
     "betaln": "lbeta",
     "choose": "comb nchoosek binom binomial combin",

@@ -15,7 +15,7 @@ from sa_engine.formulas.scanner import Token
 _BUILT_IN_VALUES = {*known.CONSTANTS, *known.AXES, *known.DIMENSION_NAMES, *known.COUNTERS, "end"}
 # These turn up in any English word, so a run-together word may hold only one of them.
 _WEAK_LETTERS = {"n", "e", *known.COUNTERS}
-_METHODS = {"sum", "prod", "mean", "min", "max", "dot", "cumsum", "size", "length", "shape"}
+_METHODS = {*known.REDUCTIONS - {"norm"}, "dot", "copy", "size", "shape"}
 _LONGEST_RUN = 40
 
 
@@ -106,7 +106,7 @@ def read_word(token: Token, following: str, names: Names) -> list[Token]:
     if lower == "if" and is_called:
         return [Token("FUNCTION", "where", position)]
     may_be_bare = lower in known.WRITTEN_BARE or word == "Gamma" or lower in known.REDUCTIONS
-    is_type = lower[1:] and known.FUNCTIONS.get(lower) == "array"  # dtype=float
+    is_type = known.FUNCTIONS.get(lower) in ("array", "asarray")  # dtype=float
     is_called = is_called and (lower != "c" or (word, names.language.name) == ("c", "r"))
     if lower in known.FUNCTIONS and (is_called or may_be_bare or is_type):
         return [Token("FUNCTION", known.FUNCTIONS[lower], position)]

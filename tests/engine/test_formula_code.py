@@ -102,3 +102,59 @@ def test_generated_python_means_what_python_says(batch):
 def test_brackets_in_code_never_imply_a_product(body):
     with pytest.raises(sa.InputError):
         sa.formula(f"def f(x):\n    {body}")
+
+
+def function_of(body):
+    helper = "def g(v):\n    v *= 2\n    return v\n" if "g(" in body else ""
+    return f"{helper}def f(x):\n    " + body.replace("; ", "\n    ")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "y = x; y += 1; return sum(x*y)",
+        "y = x; x += 1; return sum(x*y)",
+        "y = x[1:]; y *= 2; return sum(x)",
+        "y = x[1:]; x *= 2; return sum(y)",
+        "y = np.asarray(x, dtype=float); y -= 1; return x[0]*y[0]",
+        "a = x**2; b = a; b /= 2; return sum(a*b)",
+        "a = np.array([1.0, 2.0, 3.0]); b = np.asarray(a); b += x; return sum(a*b)",
+        "y = x if x[0] > 0 else -x; y += 1; return sum(x*y)",
+        "y = x; if x[0] > 0: y += 1; return sum(x*y)",
+        "y = x; for i in range(3): y += i; return sum(x*y)",
+        "s = 0; for i in range(3):;     s += sum(x);     y = x;     y += 1; return s",
+        "return sum(x + g(x))",
+    ],
+)
+def test_an_update_that_changes_another_name_is_refused(body):
+    with pytest.raises(sa.InputError, match=r"in place.*\.copy\(\)"):
+        sa.formula(function_of(body), dim=3)
+
+
+def test_an_update_that_changes_another_name_is_refused_without_a_head():
+    with pytest.raises(sa.InputError, match="shares an array with y"):
+        sa.formula("y = x; y += 1; return sum(x*y)")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "y = x.copy(); y += 1; return sum(x*y)",
+        "y = np.array(x[1:]); y += 1; return sum(x[1:]*y)",
+        "y = x; y = y + 1; return sum(x*y)",
+        "y = np.where(x > 0, x, 0); y += 1; return sum(x*y)",
+        "y = np.asarray(x); n = len(x); y -= 1; return sum(y**2)/n",
+        "total = x[0]; first = total; total += x[1]; return first*total",
+        "if x[0] > 0: x += 1; else: x -= 1; return sum(x**2)",
+        "return sum(x + g(x - 1))",
+    ],
+)
+def test_an_update_that_changes_no_other_name_is_read(body):
+    text, namespace = function_of(body), {"np": np}
+    exec(text, namespace)
+    assert sa.formula(text, dim=3)(POINT) == pytest.approx(namespace["f"](np.array(POINT)))
+
+
+def test_a_single_number_is_never_updated_in_place():
+    text = function_of("total = x; total += g(x); return total*x")
+    assert sa.formula(text)([3]) == 27

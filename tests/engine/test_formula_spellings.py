@@ -148,6 +148,11 @@ FIXED_DIMENSION = [
     ("x < -9 || x >= 0 ? 3*x : x*x", kink),
     ("def f(x):\n    if x < 0:\n        return x**2\n    return 3*x", kink),
     ("def f(x):\n  if x < 0:\n    y = x**2\n  else:\n    y = 3*x\n  return y", kink),
+    ("x (x > 0)", lambda x: x * (x > 0)),
+    ("(x^2 x > 0)", lambda x: float(x**3 > 0)),
+    ("2x(1 - x) > -1", lambda x: float(2 * x * (1 - x) > -1)),
+    ("sin x > 0 || 2 x < -1", lambda x: float(sin(x) > 0 or 2 * x < -1)),
+    ("x^2 if 2 x < 0 else 3 x", kink),
     ("(x < 0).*x.^2 + (x >= 0).*3.*x", kink),
     (
         r"f(x)={\begin{cases}x^{2},&{\text{if }}-9\leq x<0\\3x,&{\text{otherwise}}.\end{cases}}",
