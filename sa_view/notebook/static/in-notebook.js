@@ -1,20 +1,15 @@
 // Mounts the player in a notebook's cell, under its sliders.
 
-import { element, numberText, setText } from "./dom.js";
+import { button, element, numberText, runScript, setColours, setText } from "./dom.js";
+import { reportParts } from "./outcome.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
-
-/** @type {Promise<any> | undefined} */
-let plotlyLoading;
 
 /** @param {Ask} ask */
 async function loadPlotly(ask) {
   const { bytes } = await ask({ want: "plotly" });
-  const src = URL.createObjectURL(new Blob([bytes], { type: "text/javascript;charset=utf-8" }));
-  await new Promise((onload) =>
-    document.head.append(Object.assign(element("script", { src }), { onload })),
-  );
-  return /** @type {any} */ (window).Plotly;
+  const script = new Blob([bytes], { type: "text/javascript;charset=utf-8" });
+  await runScript(URL.createObjectURL(script));
 }
 
 /**
@@ -24,18 +19,6 @@ async function loadPlotly(ask) {
 function isDark(node) {
   const [red, green, blue] = getComputedStyle(node).color.match(/[\d.]+/g) ?? [];
   return Number(red) + Number(green) + Number(blue) > 384;
-}
-
-/** @param {NonNullable<Reply["report"]>} report */
-function reportParts({ title, table, paragraphs }) {
-  const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ cells) =>
-    element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  const rows = table.map((cells) => row("td", Object.values(cells)));
-  return [
-    element("summary", {}, title),
-    element("table", {}, row("th", Object.keys(table[0] ?? {})), ...rows),
-    ...paragraphs.map((words) => element("p", {}, words)),
-  ];
 }
 
 export class InNotebook {
@@ -55,10 +38,8 @@ export class InNotebook {
     this.quick = true;
 
     this.sliders = element("div", { class: "al-sliders" });
-    this.newRun = element("button", { type: "button" }, "New run");
-    this.newRun.onclick = () => this.#request({ want: "new run" });
-    this.back = element("button", { type: "button" }, "Back to the map");
-    this.back.onclick = () => this.#request({ want: "back" });
+    this.newRun = button("New run", () => this.#request({ want: "new run" }));
+    this.back = button("Back to the map", () => this.#request({ want: "back" }));
     this.controls = element("div", { class: "al-controls" }, this.sliders, this.newRun, this.back);
     this.notice = element("p", { class: "al-notice", role: "status" });
     const hideStill = element("style", {}, `img[src$="${first.still}"] { display: none; }`);
@@ -67,7 +48,7 @@ export class InNotebook {
     parent.append(this.root);
 
     this.player = new Player(this.root, {
-      plotly: () => (plotlyLoading ??= loadPlotly(ask)),
+      plotly: () => loadPlotly(ask),
       hasKeys: () => this.root.contains(document.activeElement),
     });
     this.report = element("details", { class: "al-report", open: "" });
@@ -104,9 +85,9 @@ export class InNotebook {
   #draw(scene) {
     if (!scene) return;
     const dark = isDark(this.parent);
-    for (const role of ["paper", "ink", "muted", "rule", "walker"])
-      this.root.style.setProperty(`--al-${role}`, scene.palettes[dark ? "dark" : "light"][role]);
-    this.root.style.colorScheme = dark ? "dark" : "light";
+    const theme = dark ? "dark" : "light";
+    setColours(this.root, scene.palettes[theme]);
+    this.root.style.colorScheme = theme;
     this.player.show(scene, { dark, large: false, scale: 1 });
   }
 
@@ -116,19 +97,20 @@ export class InNotebook {
     if (reply.error) return;
     const scene = unpack(reply.bytes);
     const { player } = this;
-    player.host.click = reply.cells ? (_, x, y) => this.#request({ want: "cell", x, y }) : undefined;
-    player.host.fetchWindow = reply.steps
-      ? async (step) => {
-          const { error, bytes } = await this.ask({ want: "window", step });
-          if (error) setText(this.notice, error);
-          else if (player.scene === scene) player.receive(unpack(bytes).window);
-        }
-      : undefined;
+    /** @type {Host["click"]} */
+    const openCell = (_, x, y) => this.#request({ want: "cell", x, y });
+    const fetchWindow = async (/** @type {number} */ step) => {
+      const { error, bytes } = await this.ask({ want: "window", step });
+      if (error) setText(this.notice, error);
+      else if (player.scene === scene) player.receive(unpack(bytes).window);
+    };
+    player.host.click = reply.cells ? openCell : undefined;
+    player.host.fetchWindow = reply.steps ? fetchWindow : undefined;
     this.quick = reply.quick;
     this.controls.hidden = reply.seed === null;
     this.newRun.title = `Try the next seed. This run has seed ${reply.seed}.`;
     this.report.hidden = !reply.report;
-    if (reply.report) this.report.replaceChildren(...reportParts(reply.report));
+    if (reply.report) this.report.replaceChildren(...reportParts(reply.report, "summary"));
     this.back.hidden = !reply.back;
     // The sliders are left alone while they are the same ones, since one may be in the hand.
     const ids = reply.sliders.map(({ id }) => id).join();

@@ -21,7 +21,7 @@ interface Reply {
   cells: boolean;
   back: boolean;
   warnings: string[];
-  report: { title: string; table: Record<string, string>[]; paragraphs: string[] } | null;
+  report: RunReport | null;
   still: string;
 }
 

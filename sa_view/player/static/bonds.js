@@ -1,10 +1,8 @@
 // The marks of scene.py that join spins: a lattice's walls, and a graph's edges.
 
 import { channels } from "./colours.js";
-import { colourOf, keep, stroke } from "./pen.js";
+import { clamp, colourOf, keep, stroke } from "./pen.js";
 import { drawSymbol } from "./symbols.js";
-
-/** @typedef {import("./marks.js").Painter} Painter */
 
 const NARROWEST_CELL = 3; // pixels; between smaller cells, walls would hide the spins
 const MOST_DISCS = 300;
@@ -81,7 +79,7 @@ export function Network(pen, mark, now) {
     }
   }
   context.globalAlpha = 1;
-  const size = Math.min(Math.max(room / 5, 4), 14) * pen.scale;
+  const size = clamp(room / 5, 4, 14) * pen.scale;
   for (let i = 0; i < xs.length; i++) {
     if (xs.length <= MOST_DISCS) {
       const fill = sides[i] ? palette.ink : palette.paper;

@@ -4,13 +4,11 @@ import { element, numberText, setText } from "./dom.js";
 import { LAYER_PAINTERS } from "./layers.js";
 import { legendItem } from "./legend.js";
 import { MARK_PAINTERS, drawCurtain } from "./marks.js";
-import { freshContext, newPen, painterFor, plotArea, valueAlong } from "./pen.js";
+import { clipToAxes, freshContext, newPen, painterFor, plotArea, valueAlong } from "./pen.js";
 import { Plot } from "./plot.js";
 import { atShade } from "./relief.js";
 import { Surface } from "./surface.js";
 import { Turning } from "./turning.js";
-
-/** @typedef {import("./timeline.js").Timeline} Timeline */
 
 export class ChartView {
   /**
@@ -26,7 +24,7 @@ export class ChartView {
     this.legend = element("span", { class: "al-legend" });
     this.caption = element("figcaption", {}, this.title, this.legend);
     this.backdrop = element("canvas", { class: "al-backdrop", "aria-hidden": "true" });
-    this.plot = new Plot(host.plotly);
+    this.plot = new Plot(host);
     this.canvas = element("canvas", { class: "al-marks", "aria-hidden": "true" });
     this.probe = element("span", { class: "al-probe", "aria-hidden": "true" });
     this.stage = element("div", { class: "al-stage" });
@@ -107,9 +105,7 @@ export class ChartView {
       this.surface.paint(pen, camera, spec);
       pen = this.surface.lift(pen, camera);
     } else this.plot.show(spec, look, area, width, height);
-    pen.context.beginPath();
-    pen.context.rect(area.left, area.top, area.width, area.height);
-    pen.context.clip();
+    clipToAxes(pen);
     for (const layer of spec.painted.filter((layer) => !solid || layer !== relief)) {
       pen.context.save();
       pen.context.globalAlpha = layer.opacity ?? 1;

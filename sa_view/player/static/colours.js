@@ -1,5 +1,7 @@
 // The palette's colour scales, and the colour of a temperature.
 
+import { clamp } from "./pen.js";
+
 const LEVELS = 64;
 const TINT = 0.16; // as in scene.py
 
@@ -14,8 +16,10 @@ export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at
  * @param {string} colour
  * @param {string} paper
  */
-export const tint = (colour, paper) =>
-  hexOf(channels(paper).map((value, i) => Math.round(value + TINT * (channels(colour)[i] - value))));
+export function tint(colour, paper) {
+  const full = channels(colour);
+  return hexOf(channels(paper).map((value, i) => Math.round(value + TINT * (full[i] - value))));
+}
 
 /**
  * Evenly spaced colours along a scale, as red, green and blue.
@@ -42,7 +46,5 @@ export function heatColours(palette, { cold, hot }) {
   const colours = ramp(palette.heat, LEVELS).map(hexOf);
   const perLog = (LEVELS - 1) / Math.log(hot / cold);
   return (temperature) =>
-    colours[
-      Math.min(Math.max(Math.round(perLog * Math.log(temperature / cold)) || 0, 0), LEVELS - 1)
-    ];
+    colours[clamp(Math.round(perLog * Math.log(temperature / cold)) || 0, 0, LEVELS - 1)];
 }

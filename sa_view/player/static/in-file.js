@@ -1,19 +1,15 @@
 // Mounts the player in an exported page, which holds one run or a few.
 
-import { setText } from "./dom.js";
+import { fromBase64, setText } from "./dom.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
 /** @type {{label: string, scene: string}[]} */
 const runs = JSON.parse(document.querySelector("#runs")?.textContent ?? "[]");
-const scenes = runs.map((run) =>
-  unpack(Uint8Array.from(atob(run.scene), (byte) => byte.charCodeAt(0))),
-);
+const scenes = runs.map((run) => unpack(fromBase64(run.scene)));
 const slider = /** @type {HTMLInputElement} */ (document.querySelector("#run"));
 const label = /** @type {Element} */ (document.querySelector("#label"));
-const player = new Player(document.body, {
-  plotly: async () => /** @type {any} */ (window).Plotly,
-});
+const player = new Player(document.body, {});
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 function show() {

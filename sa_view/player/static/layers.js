@@ -1,7 +1,8 @@
 // The still layers of scene.py that Plotly has no trace for, painted on a canvas under it.
 
+import { stroke } from "./pen.js";
 import { Relief } from "./relief.js";
-import { DASHES, drawSymbol } from "./symbols.js";
+import { drawSymbol } from "./symbols.js";
 
 /** @typedef {(pen: Pen, layer: Item) => void} LayerPainter */
 
@@ -33,19 +34,16 @@ function inStretches(pen, layer, draw) {
 
 /** @type {LayerPainter} */
 function Line(pen, layer) {
-  const { context, scale } = pen;
+  const { context } = pen;
   const { x, y } = layer;
-  context.lineWidth = layer.width * scale;
   context.lineCap = layer.dash === "solid" ? "round" : "butt";
-  context.setLineDash((DASHES[layer.dash] ?? []).map((length) => length * scale));
   inStretches(pen, layer, (first, last, colour) => {
     for (let i = first; i <= last; i++) {
       if (i > first && layer.stairs) context.lineTo(pen.x(x[i]), pen.y(y[i - 1]));
       if (Number.isNaN(y[i - 1])) context.moveTo(pen.x(x[i]), pen.y(y[i]));
       else context.lineTo(pen.x(x[i]), pen.y(y[i]));
     }
-    context.strokeStyle = colour;
-    context.stroke();
+    stroke(pen, colour, layer.width, layer.dash);
   });
 }
 

@@ -3,13 +3,10 @@
 import { Network, Walls } from "./bonds.js";
 import { channels, tint } from "./colours.js";
 import { numberText } from "./dom.js";
-import { colourOf, keep, setFont, stroke, write } from "./pen.js";
+import { clipToAxes, colourOf, keep, setFont, stroke, write } from "./pen.js";
 import { Rule, Spread } from "./rule.js";
 import { drawSymbol } from "./symbols.js";
 import { Trail } from "./trail.js";
-
-/** @typedef {import("./timeline.js").Timeline} Timeline */
-/** @typedef {(pen: Pen, mark: Item, now: Timeline) => void} Painter */
 
 /** @type {Painter} */
 function Dot(pen, mark, now) {
@@ -39,21 +36,17 @@ function Attempts(pen, mark, now) {
     const inFocus = age === 0 && now.stepping;
     context.globalAlpha = (now.stepping && age ? 0.35 : 1) * (1 - age / mark.length);
     if (inFocus && now.followsOn) {
-      const [fromX, fromY] = mark.origin.map(
-        (/** @type {string} */ name) => now.table[name][row - 1],
-      );
+      const [fromXs, fromYs] = [now.table[mark.origin[0]], now.table[mark.origin[1]]];
       context.beginPath();
-      context.moveTo(...pen.at(fromX, fromY));
+      context.moveTo(...pen.at(fromXs[row - 1], fromYs[row - 1]));
       context.lineTo(x, y);
       stroke(pen, palette.ink, 1.5, "dot");
-      context.setLineDash([]);
     }
-    if (inFocus && !now.decided)
-      drawSymbol(context, "ring", x, y, 13 * scale, palette.ink, palette.paper);
-    else if (accepted[row])
-      continue; // the path shows it
-    else if (inFocus) drawSymbol(context, "cross", x, y, 13 * scale, palette.ink, palette.paper);
-    else drawSymbol(context, "cross", x, y, 5 * scale, palette.rejected);
+    const undecided = inFocus && !now.decided;
+    if (accepted[row] && !undecided) continue; // the path shows it
+    const symbol = undecided ? "ring" : "cross";
+    if (inFocus) drawSymbol(context, symbol, x, y, 13 * scale, palette.ink, palette.paper);
+    else drawSymbol(context, symbol, x, y, 5 * scale, palette.rejected);
   }
 }
 
@@ -137,16 +130,14 @@ const [CURVE_LEVELS, UNDEFINED_LEVEL] = [2048, 65535]; // as in scene.py
 /** @type {Painter} */
 function Curve(pen, mark, now) {
   if (mark.proposal && !(now.stepping && now.followsOn && now.table[mark.heights])) return;
-  const { context, left, top, width, height } = pen;
+  const { context, top, height } = pen;
   const shapes = [mark.proposal ? now.table[mark.heights][now.row] : now.value(mark.heights)];
   const earlier = now.stepping || now.atEnd ? [] : now.frames[mark.heights];
   const oldest = Math.max(now.frameRow - earlier.length / 50, 0);
   for (let row = now.frameRow; earlier.length && row > oldest; row--)
     if (shapes.length <= mark.echoes && earlier[row] !== earlier[row - 1])
       shapes.push(earlier[row - 1]);
-  context.beginPath();
-  context.rect(left, top, width, height);
-  context.clip();
+  clipToAxes(pen);
   for (let age = shapes.length - 1; age >= 0; age--) {
     const levels = shapes[age];
     context.beginPath();
@@ -277,18 +268,16 @@ function placeNames(pen, { x: xs, y: ys, texts }) {
   const [gap, half] = [7 * pen.scale, 6.5 * pen.scale];
   const points = Array.from(texts, (_, i) => pen.at(xs[i], ys[i]));
   const taken = points.map(([x, y]) => [x - 3, y - 3, x + 3, y + 3]);
+  const isInside = (/** @type {number[]} */ [l, t, r, b]) =>
+    l >= pen.left && t >= pen.top && r <= pen.left + pen.width && b <= pen.top + pen.height;
+  /** @type {(box: number[], other: number[]) => boolean} */
+  const areApart = ([l, t, r, b], box) => r < box[0] || b < box[1] || l > box[2] || t > box[3];
   const placed = points.flatMap(([x, y], i) => {
     const { width } = pen.context.measureText(texts[i]);
     const sides = [[gap, 0], [-gap - width, 0], [-width / 2, -gap - half], [-width / 2, gap + half]]; // prettier-ignore
     const free = sides
       .map(([right, down]) => [x + right, y + down - half, x + right + width, y + down + half])
-      .filter(
-        ([l, t, r, b]) =>
-          l >= pen.left && t >= pen.top && r <= pen.left + pen.width && b <= pen.top + pen.height,
-      )
-      .find(([l, t, r, b]) =>
-        taken.every((box) => r < box[0] || b < box[1] || l > box[2] || t > box[3]),
-      );
+      .find((box) => isInside(box) && taken.every((other) => areApart(box, other)));
     if (free) taken.push(free);
     return free ? [{ text: texts[i], x: free[0], y: free[1] + half }] : [];
   });
@@ -320,7 +309,7 @@ export function drawCurtain(pen, { reveal, planned }, now) {
   const [x] = pen.at(before + share * (after - before), 0);
   const { context, palette, top, height } = pen;
   const width = pen.left + pen.width - x;
-  context.globalAlpha = planned || pen.foresight ? 0.7 : 1;
+  context.globalAlpha = planned || pen.showsRest ? 0.7 : 1;
   context.fillStyle = palette.paper;
   context.fillRect(x, top - 1, width + 1, height + 2);
   context.globalAlpha = 0.35;

@@ -1,8 +1,6 @@
 // The numbers and words for the step on screen.
 
-import { countText, distinctTexts, element, numberText, setText } from "./dom.js";
-
-/** @typedef {import("./timeline.js").Timeline} Timeline */
+import { countText, distinctTexts, element, group, numberText, setText } from "./dom.js";
 
 /** @param {string[]} labels */
 function cells(labels) {
@@ -51,20 +49,10 @@ export class DecisionPanel {
   /** @param {DecisionWords} words */
   constructor(words) {
     this.words = words;
-    this.cells = cells([
-      `old ${words.energy}`,
-      `new ${words.energy}`,
-      "temperature T",
-      "chance α",
-      "drawn u",
-    ]);
+    const energies = [`old ${words.energy}`, `new ${words.energy}`];
+    this.cells = cells([...energies, "temperature T", "chance α", "drawn u"]);
     this.verdict = element("p", { class: "al-verdict" });
-    this.root = element("div", {
-      class: "al-panel al-decision",
-      role: "group",
-      "aria-label": "Decision",
-    });
-    this.root.append(this.cells.list, this.verdict);
+    this.root = group("al-panel al-decision", "Decision", this.cells.list, this.verdict);
   }
 
   /** @param {Timeline} now */
@@ -84,15 +72,9 @@ export class DecisionPanel {
       known(1) ? step.threshold : "?",
     ];
     texts.forEach((text, i) => setText(this.cells.values[i], text));
-    const verdict = now.decided
-      ? `${step.proposal}; ${step.test}.`
-      : `proposal: ${step.proposal}. Will it move?`;
-    setText(
-      this.verdict,
-      started
-        ? verdict[0].toUpperCase() + verdict.slice(1)
-        : "At the start. Step forward to propose a move.",
-    );
+    let verdict = `${step.proposal[0].toUpperCase()}${step.proposal.slice(1)}; ${step.test}.`;
+    if (!now.decided) verdict = `Proposal: ${step.proposal}. Will it move?`;
+    setText(this.verdict, started ? verdict : "At the start. Step forward to propose a move.");
     const state = started && now.decided ? (step.accepted ? "accepted" : "rejected") : "open";
     // While playing, a colour that changed with every step would flicker.
     this.root.dataset.verdict = now.stepping ? state : "open";
@@ -118,14 +100,9 @@ export class CodePanel {
     this.lines = LINES.map((line, i) =>
       element("li", {}, element("code", {}, line), this.values[i]),
     );
-    const loop = element(
-      "p",
-      {},
-      element("code", {}, "for each step of each epoch:"),
-      this.heading,
-    );
-    this.root = element("div", { class: "al-code", role: "group", "aria-label": "The algorithm" });
-    this.root.append(loop, element("ol", {}, ...this.lines));
+    const loop = element("code", {}, "for each step of each epoch:");
+    const listing = [element("p", {}, loop, this.heading), element("ol", {}, ...this.lines)];
+    this.root = group("al-code", "The algorithm", ...listing);
   }
 
   /** @param {Timeline} now */

@@ -108,6 +108,14 @@ export function stroke({ context, scale }, colour, width, dash = "") {
   context.lineWidth = width * scale;
   context.setLineDash((DASHES[dash] ?? []).map((length) => length * scale));
   context.stroke();
+  context.setLineDash([]);
+}
+
+/** @param {Pen} pen */
+export function clipToAxes({ context, left, top, width, height }) {
+  context.beginPath();
+  context.rect(left, top, width, height);
+  context.clip();
 }
 
 /**
@@ -131,7 +139,6 @@ export function setFont({ context, scale }, size = 12) {
 export function write(pen, text, x, y, colour, align = "left") {
   const { context } = pen;
   setFont(pen);
-  context.setLineDash([]);
   Object.assign(context, { textAlign: align, lineWidth: 3, fillStyle: colour });
   context.strokeStyle = `${pen.palette.paper}cc`;
   context.strokeText(text, x, y);
@@ -142,7 +149,7 @@ export function write(pen, text, x, y, colour, align = "left") {
  * A mark's colour just now.
  * @param {Pen} pen
  * @param {Item} mark
- * @param {import("./timeline.js").Timeline} now
+ * @param {Timeline} now
  * @returns {string}
  */
 export function colourOf(pen, mark, now) {

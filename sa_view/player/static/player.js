@@ -2,7 +2,7 @@
 
 import { ChartView } from "./chart.js";
 import { heatColours } from "./colours.js";
-import { element, setText } from "./dom.js";
+import { element, setColours, setText } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { outcomeCard } from "./outcome.js";
 import { CodePanel, DecisionPanel, ReadoutPanel } from "./panels.js";
@@ -28,7 +28,7 @@ export class Player {
     this.playing = false;
     this.display = /** @type {Display} */ ({ dark: false, large: false });
     /** Whether the rest of the run shows faintly, as it does once a setting has been changed. */
-    this.foresight = false;
+    this.showsRest = false;
     this.lastTick = 0;
     this.lastText = 0;
     this.request = 0;
@@ -74,7 +74,7 @@ export class Player {
         before.scene?.story === scene.story && before.experiment === display.experiment;
       const earlier = carriesOn ? before.timeline : null;
       const onlyTurned = before.scene?.charts[0].solid !== scene.charts[0].solid;
-      this.foresight = Boolean(earlier && !display.experiment && (this.foresight || !onlyTurned));
+      this.showsRest = Boolean(earlier && !display.experiment && (this.showsRest || !onlyTurned));
       this.timeline = scene.frames.step ? new Timeline(scene, this.host.fetchWindow) : null;
       this.#choosePanels(scene);
       this.#takePlace(earlier);
@@ -90,28 +90,13 @@ export class Player {
   #arrange(scene) {
     const { dark, large } = this.display;
     const palette = scene.palettes[dark ? "dark" : "light"];
-    for (const role of [
-      "paper",
-      "ink",
-      "muted",
-      "rule",
-      "grid",
-      "walker",
-      "accepted",
-      "rejected",
-    ]) {
-      this.root.style.setProperty(`--al-${role}`, palette[role]);
-    }
+    setColours(this.root, palette);
     // Text grows with the window, and more so for the back of a room.
     const roominess = Math.min(innerWidth / 1366, innerHeight / 768);
     const fitting = large ? clamp(1.3 * roominess, 1.1, 1.7) : clamp(0.85 * roominess, 1, 1.3);
     const scale = this.display.scale ?? fitting;
-    const look = {
-      palette,
-      scale,
-      heat: heatColours(palette, scene.heat),
-      foresight: this.foresight,
-    };
+    const heat = heatColours(palette, scene.heat);
+    const look = { palette, scale, heat, showsRest: this.showsRest };
     this.root.style.setProperty("--scale", String(scale));
     this.root.classList.toggle("al-large", large);
     this.grid.style.setProperty("--areas", scene.grid.map((row) => `"${row}"`).join(" "));
@@ -123,6 +108,8 @@ export class Player {
       chart.destroy();
       this.charts.delete(id);
     }
+    const rowsWith = (/** @type {string} */ id) =>
+      scene.grid.filter((row) => row.split(" ").includes(id)).length;
     // On a phone, charts without axes go two to a row.
     const bare = scene.charts.filter(
       ({ figure }) => !figure.layout.xaxis.visible && !figure.layout.yaxis.visible,
@@ -132,17 +119,14 @@ export class Player {
       this.charts.set(spec.id, chart);
       if (this.grid.children[place] !== chart.root)
         this.grid.insertBefore(chart.root, this.grid.children[place] ?? null);
-      const tall = scene.grid.filter((row) => row.split(" ").includes(spec.id)).length > 1;
-      chart.root.classList.toggle("al-tall", tall || scene.grid.length === 1);
-      chart.root.classList.toggle("al-small", bare.length > 1 && bare.includes(spec));
-      chart.root.classList.toggle(
-        "al-strip",
-        spec.figure.layout.xaxis.visible === false && !bare.includes(spec),
-      );
+      const { classList } = chart.root;
+      classList.toggle("al-tall", rowsWith(spec.id) > 1 || scene.grid.length === 1);
+      classList.toggle("al-small", bare.length > 1 && bare.includes(spec));
+      classList.toggle("al-strip", !spec.figure.layout.xaxis.visible && !bare.includes(spec));
       chart.show(spec, look);
     });
     // Words that have a cell of their own leave the first chart the whole height.
-    const beside = scene.grid.some((row) => row.split(" ").includes(WORDS));
+    const beside = rowsWith(WORDS) > 0;
     this.root.classList.toggle("al-beside", beside);
     const wordsHome = beside ? this.grid : this.root;
     if (this.words.parentElement !== wordsHome) wordsHome.append(this.words);
@@ -224,9 +208,7 @@ export class Player {
     const height = root.clientHeight - (t + b + 19) * look.scale;
     const wanted = spec.aspect ? spec.aspect * height + (l + r) * look.scale : Infinity;
     const all = this.grid.clientWidth;
-    return Math.round(
-      clamp(wanted, 0.45 * all, Math.max(Math.min(0.6 * all, all - 420 * look.scale), 0.45 * all)),
-    );
+    return Math.round(Math.max(Math.min(wanted, 0.6 * all, all - 420 * look.scale), 0.45 * all));
   }
 
   draw(withText = true) {
@@ -247,11 +229,11 @@ export class Player {
       scene.outcome && { ...scene.outcome, ...(experiment && { advice: "" }) };
     this.facts.style.visibility = experiment && !ended ? "hidden" : ""; // they include the verdict
     const captions = now && !ended ? scene.captions.filter(([from]) => from <= now.time) : [];
-    const caption = captions.slice(-1).map(([, words]) => words);
+    const caption = captions.at(-1)?.[1];
     const status = JSON.stringify([text, outcome, caption]);
     if (status !== this.shownStatus) {
-      const headline = caption.map((words) => element("strong", { class: "al-caption" }, words));
-      this.status.replaceChildren(...headline, outcome ? outcomeCard(outcome, scene.ending) : text);
+      this.status.replaceChildren(outcome ? outcomeCard(outcome, scene.ending) : text);
+      if (caption) this.status.prepend(element("strong", { class: "al-caption" }, caption));
     }
     this.shownStatus = status;
     this.status.classList.toggle("al-ended", ended && Boolean(outcome || scene.ending));
@@ -279,7 +261,7 @@ export class Player {
     const { timeline: now, scene } = this;
     if (!this.playing || !now || !scene) return;
     // After a stall, or in a hidden tab, carry on from where it was.
-    const seconds = Math.min(Math.max(time - this.lastTick, 0) / 1000, 0.25);
+    const seconds = clamp((time - this.lastTick) / 1000, 0, 0.25);
     this.lastTick = time;
     now.seek(now.progress + (seconds * Number(this.transport.speed.value)) / scene.seconds);
     this.playing = !now.atEnd;
@@ -292,11 +274,6 @@ export class Player {
 
   pause() {
     this.inspect((now) => now.stay());
-  }
-
-  restart() {
-    this.timeline?.seek(0);
-    this.play();
   }
 
   /**

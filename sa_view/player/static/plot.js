@@ -6,6 +6,15 @@ const SCALED = new Set(["width", "size"]);
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 const AT_ONCE = { duration: 0, redraw: false };
 
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/** @param {Host} host */
+async function plotlyFrom(host) {
+  await (loading ??= host.plotly?.());
+  return /** @type {any} */ (window).Plotly;
+}
+
 /**
  * A copy of part of a figure with the theme's colours filled in and its sizes scaled.
  * @param {any} value
@@ -53,9 +62,9 @@ function spaceTicks(axis, length, each) {
 }
 
 export class Plot {
-  /** @param {Host["plotly"]} loadPlotly */
-  constructor(loadPlotly) {
-    this.loadPlotly = loadPlotly;
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
     this.root = element("div", { class: "al-plot", "aria-hidden": "true" });
     this.drawn = { looks: "", contents: 0 };
     this.wanted = /** @type {object | null} */ (null);
@@ -72,7 +81,7 @@ export class Plot {
    */
   async show(spec, look, area, width, height) {
     this.wanted = area;
-    const plotly = await this.loadPlotly();
+    const plotly = await plotlyFrom(this.host);
     if (this.wanted !== area) return;
     const looks = [spec.looks, look.palette.paper, look.scale, width, height].join();
     const sameLooks = looks === this.drawn.looks;
@@ -98,7 +107,7 @@ export class Plot {
 
   async destroy() {
     this.wanted = null;
-    const [plotly] = await Promise.all([this.loadPlotly(), this.plotting]);
+    const [plotly] = await Promise.all([plotlyFrom(this.host), this.plotting]);
     plotly.purge(this.root);
   }
 }

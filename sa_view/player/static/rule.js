@@ -3,8 +3,6 @@
 import { colourOf, stroke, write } from "./pen.js";
 import { drawSymbol } from "./symbols.js";
 
-/** @typedef {(pen: Pen, mark: Item, now: import("./timeline.js").Timeline) => void} Painter */
-
 /**
  * The curve's height. It is only drawn: every verdict comes from Python.
  * @param {number} rise
@@ -57,10 +55,8 @@ export function Rule(pen, mark, now) {
   if (current < 0.5 * atStart) {
     const perUnit = pen.x(1) - pen.x(0);
     const along = Math.min(0.8 * atStart * perUnit, right - pen.x(0) - 66 * scale);
-    const y = Math.max(
-      pen.y(chance(along / perUnit, atStart)) - 6 * scale,
-      pen.y(0.97) + 17 * scale,
-    );
+    const onCurve = pen.y(chance(along / perUnit, atStart));
+    const y = Math.max(onCurve - 6 * scale, pen.y(0.97) + 17 * scale);
     write(pen, "at the start", pen.x(0) + along + 4, y, palette.muted);
   }
   if (!now.stepping || now.step === 0) return;
@@ -70,7 +66,6 @@ export function Rule(pen, mark, now) {
   context.moveTo(x, pen.y(0));
   context.lineTo(x, pen.y(1));
   stroke(pen, palette.ink, 1.2, "dot");
-  context.setLineDash([]);
   const verdict = accepted[now.row] ? ["circle", colour] : ["cross", palette.ink];
   const [symbol, ink] = now.decided ? verdict : ["ring", palette.ink];
   if (now.beat > 0) drawSymbol(context, symbol, x, y, 12 * scale, ink, palette.paper);

@@ -1,7 +1,7 @@
 // The same ground as relief.js, seen at a slant. It needs no graphics card.
 
 import { numberText } from "./dom.js";
-import { clamp, stroke, valueAlong, write } from "./pen.js";
+import { stroke, valueAlong, write } from "./pen.js";
 import {
   atShade,
   groundImage,
@@ -95,10 +95,8 @@ export class Surface {
   #render(pen, camera) {
     const fineness = pixelsPerUnit(Math.max(pen.width, pen.height));
     const [width, height] = [pen.width, pen.height].map((length) => Math.round(length * fineness));
-    const { sin, cos, size, depth, rise, middle } = viewOf(
-      { left: 0, top: 0, width, height },
-      camera,
-    );
+    const area = { left: 0, top: 0, width, height };
+    const { sin, cos, size, depth, rise, middle } = viewOf(area, camera);
     const shades = new Float32Array(width * height).fill(NaN);
     const light = new Float32Array(width * height);
     for (let column = 0; column < width; column++) {
@@ -149,14 +147,4 @@ function viewOf({ left, top, width, height }, { turn, tilt }) {
     middle - depth * ((u - 0.5) * sin + (v - 0.5) * cos) - rise * z,
   ];
   return { sin, cos, size, depth, rise, middle, project };
-}
-
-/**
- * @param {Camera} camera
- * @param {number} right in radians
- * @param {number} down
- * @returns {Camera}
- */
-export function turned({ turn, tilt }, right, down) {
-  return { turn: turn + right, tilt: clamp(tilt + down, 0.25, Math.PI / 2) };
 }

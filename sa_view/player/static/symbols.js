@@ -11,6 +11,9 @@ const POLYGONS = {
   diamond: [4, 0, 1],
   triangle: [3, 0, 1],
 };
+/** Where one line through the middle ends. The other is at right angles to it.
+ * @type {Record<string, number[]>} */
+const ARMS = { cross: [1, 1], target: [1, 0] };
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -35,21 +38,12 @@ export function drawSymbol(context, symbol, x, y, size, colour, halo) {
   } else if (symbol !== "cross") {
     context.arc(x, y, radius, 0, 2 * Math.PI);
   }
-  if (symbol === "cross" || symbol === "target") {
-    const arms =
-      symbol === "cross"
-        ? [
-            [1, 1],
-            [1, -1],
-          ]
-        : [
-            [1, 0],
-            [0, 1],
-          ];
-    for (const [across, down] of arms) {
-      context.moveTo(x - across * radius, y - down * radius);
-      context.lineTo(x + across * radius, y + down * radius);
-    }
+  if (symbol in ARMS) {
+    const [across, down] = ARMS[symbol].map((share) => share * radius);
+    context.moveTo(x - across, y - down);
+    context.lineTo(x + across, y + down);
+    context.moveTo(x - down, y + across);
+    context.lineTo(x + down, y - across);
   }
   const open = ["cross", "ring", "target"].includes(symbol);
   const lineWidth = Math.min(Math.max(1.1, size / 8), 1.8);

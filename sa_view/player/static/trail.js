@@ -2,8 +2,6 @@
 
 import { freshContext, keep, stroke } from "./pen.js";
 
-/** @typedef {import("./timeline.js").Timeline} Timeline */
-
 const RECENT = 150; // frames that stand out from the whole path
 const PIECE = 12; // one long line that crosses itself is very slow to fill in
 
@@ -59,24 +57,15 @@ function drawPath(pen, mark, frames, row, sheetName, lineWidth) {
   drawMoves({ ...pen, context }, mark, frames, sheet.row, row, lineWidth);
   sheet.row = row;
   const { canvas } = context;
-  pen.context.drawImage(
-    canvas,
-    0,
-    0,
-    canvas.width / devicePixelRatio,
-    canvas.height / devicePixelRatio,
-  );
+  const [across, down] = [canvas.width / devicePixelRatio, canvas.height / devicePixelRatio];
+  pen.context.drawImage(canvas, 0, 0, across, down);
 }
 
-/**
- * @param {Pen} pen
- * @param {Item} mark
- * @param {Timeline} now
- */
+/** @type {Painter} */
 export function Trail(pen, mark, now) {
   const { context } = pen;
   if (!mark.length) {
-    if (pen.foresight && !now.atEnd) {
+    if (pen.showsRest && !now.atEnd) {
       context.globalAlpha = 0.2;
       drawPath(pen, mark, now.frames, now.frames.step.length - 1, "all", 1 / pen.scale);
     }
@@ -85,11 +74,9 @@ export function Trail(pen, mark, now) {
   }
   const length = mark.length || (now.stepping || !now.followsOn ? RECENT / 10 : RECENT);
   const fades = 8;
+  const rowAt = (/** @type {number} */ fade) => now.stateRow - Math.round((fade * length) / fades);
   for (let fade = fades; fade > 0; fade--) {
-    const [first, last] = [fade, fade - 1].map(
-      (n) => now.stateRow - Math.round((n * length) / fades),
-    );
     context.globalAlpha = 1 - (fade - 1) / fades;
-    drawMoves(pen, mark, now.table, first, last, 2.3);
+    drawMoves(pen, mark, now.table, rowAt(fade), rowAt(fade - 1), 2.3);
   }
 }

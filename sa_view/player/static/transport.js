@@ -1,6 +1,7 @@
 // The buttons and the scrubber.
 
-import { copyText, countText, element, setText } from "./dom.js";
+import { button, copyButton, countText, element, group, setText } from "./dom.js";
+import { clamp } from "./pen.js";
 
 /** @typedef {import("./player.js").Player} Player */
 
@@ -25,22 +26,6 @@ function icon(name) {
   return svg;
 }
 
-/**
- * @param {Node | string} face
- * @param {string} label
- * @param {string} key
- * @param {() => void} action
- */
-function button(face, label, key, action) {
-  const node = element(
-    "button",
-    { type: "button", "aria-label": label, title: key ? `${label} (${key})` : label },
-    face,
-  );
-  node.onclick = action;
-  return node;
-}
-
 export class Transport {
   /** @param {Player} player */
   constructor(player) {
@@ -53,30 +38,29 @@ export class Transport {
       forward: move("forward"),
       back: move("back"),
       epoch: move("nextEpoch"),
-      restart: () => player.restart(),
+      restart: () => {
+        player.timeline?.seek(0);
+        player.play();
+      },
       end: () => player.inspect((now) => now.seek(1)),
       faster: () => this.#changeSpeed(1),
       slower: () => this.#changeSpeed(-1),
     };
-    this.toggle = button(icon("play"), "Play", "Space", this.actions.toggle);
+    /** @type {(face: keyof ICONS, label: string, key: string, action?: string) => HTMLElement} */
+    const iconButton = (face, label, key, action = face) =>
+      button(icon(face), this.actions[action], { "aria-label": label, title: `${label} (${key})` });
+    this.toggle = iconButton("play", "Play", "Space", "toggle");
     this.toggle.className = "al-primary";
 
-    this.scrubber = element("input", {
-      type: "range",
-      min: "0",
-      max: "1000",
-      "aria-label": "Place in the run",
-    });
+    this.scrubber = element("input", { type: "range", max: "1000" });
+    this.scrubber.setAttribute("aria-label", "Place in the run");
     this.scrubber.oninput = () => {
       const progress = this.scrubber.valueAsNumber / 1000;
       player.inspect((now) => now.seek(progress));
     };
     this.scrubber.onchange = () => player.pause();
-    this.stepBox = element("input", {
-      type: "text",
-      inputmode: "numeric",
-      "aria-label": "Go to step",
-    });
+    this.stepBox = element("input", { type: "text", inputmode: "numeric" });
+    this.stepBox.setAttribute("aria-label", "Go to step");
     this.shownStep = -1;
     this.stepBox.onfocus = () => {
       player.pause();
@@ -97,22 +81,18 @@ export class Transport {
     this.speed = element("select", { "aria-label": "Speed", title: "Speed (+ and −)" }, ...speeds);
     this.speed.value = "1";
 
-    const copy = element(
-      "button",
-      { type: "button", class: "al-text", title: "Copy a link to this step" },
-      "Copy link",
-    );
-    copy.onclick = () => this.#copyLink(copy);
+    const looks = { class: "al-text", title: "Copy a link to this step" };
+    const copy = copyButton("Copy link", () => this.#pauseForLink(), looks);
     copy.hidden = !player.host.linkTo;
 
-    this.root = element(
-      "div",
-      { class: "al-transport", role: "group", "aria-label": "Player" },
-      button(icon("restart"), "Restart", "R", this.actions.restart),
-      button(icon("back"), "Step back", "←", this.actions.back),
+    this.root = group(
+      "al-transport",
+      "Player",
+      iconButton("restart", "Restart", "R"),
+      iconButton("back", "Step back", "←"),
       this.toggle,
-      button(icon("forward"), "Step forward", "→", this.actions.forward),
-      button(icon("epoch"), "Next epoch", "N", this.actions.epoch),
+      iconButton("forward", "Step forward", "→"),
+      iconButton("epoch", "Next epoch", "N"),
       this.scrubber,
       element("span", { class: "al-place" }, "step ", this.stepBox, this.total),
       this.speed,
@@ -120,7 +100,7 @@ export class Transport {
     );
   }
 
-  /** @param {import("./timeline.js").Timeline} now */
+  /** @param {Timeline} now */
   update(now) {
     const label = this.player.playing ? "Pause" : "Play";
     if (this.toggle.getAttribute("aria-label") !== label) {
@@ -143,16 +123,12 @@ export class Transport {
 
   /** @param {number} by */
   #changeSpeed(by) {
-    this.speed.selectedIndex = Math.min(
-      Math.max(this.speed.selectedIndex + by, 0),
-      SPEEDS.length - 1,
-    );
+    this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, SPEEDS.length - 1);
   }
 
-  /** @param {HTMLButtonElement} copy */
-  #copyLink(copy) {
+  #pauseForLink() {
     this.player.pause();
-    const now = this.player.timeline;
-    if (now) copyText(this.player.host.linkTo?.(now.step, now.decided) ?? "", copy);
+    const { timeline: now, host } = this.player;
+    return (now && host.linkTo?.(now.step, now.decided)) ?? "";
   }
 }

@@ -1,7 +1,7 @@
 // The switch between 2-D and 3-D, and turning the 3-D view by pointer or keys.
 
-import { element } from "./dom.js";
-import { turned } from "./surface.js";
+import { button, element, group } from "./dom.js";
+import { clamp } from "./pen.js";
 
 const PER_PIXEL = 0.008; // radians
 const PER_KEY = 0.15;
@@ -21,34 +21,27 @@ export class Turning {
     this.asked = /** @type {boolean | null} */ (null);
     this.camera = { turn: 0.3, tilt: 0.85 };
     this.request = 0;
-    this.buttons = ["2-D", "3-D"].map((label, solid) => {
-      const button = element("button", { type: "button" }, label);
-      button.onclick = () => {
-        this.#choose(Boolean(solid));
+    this.buttons = [false, true].map((solid) =>
+      button(solid ? "3-D" : "2-D", () => {
+        this.#choose(solid);
         redraw();
-        switched(this.solid);
-      };
-      return button;
-    });
-    this.root = element(
-      "div",
-      { class: "al-switch", role: "group", "aria-label": "View" },
-      ...this.buttons,
+        switched(solid);
+      }),
     );
+    this.root = group("al-switch", "View", ...this.buttons);
     const label = "3-D view. Drag it, or use the arrow keys, to turn it.";
-    this.handle = element(
-      "div",
-      { class: "al-turn", tabindex: "0", role: "application", "aria-label": label },
-      "Drag to turn",
-    );
+    const attributes = {
+      class: "al-turn",
+      tabindex: "0",
+      role: "application",
+      "aria-label": label,
+    };
+    this.handle = element("div", attributes, "Drag to turn");
     this.handle.onpointerdown = (down) => {
       this.handle.setPointerCapture(down.pointerId);
       let last = down;
       this.handle.onpointermove = (move) => {
-        this.#turn(
-          PER_PIXEL * (move.clientX - last.clientX),
-          PER_PIXEL * (move.clientY - last.clientY),
-        );
+        this.#turn(PER_PIXEL, move.clientX - last.clientX, move.clientY - last.clientY);
         last = move;
       };
     };
@@ -56,7 +49,7 @@ export class Turning {
     this.handle.onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
       event.preventDefault();
-      this.#turn(PER_KEY * ARROWS[event.key][0], PER_KEY * ARROWS[event.key][1]);
+      this.#turn(PER_KEY, ...ARROWS[event.key]);
     };
     stage.append(this.handle, this.root);
     this.#choose(false);
@@ -73,17 +66,17 @@ export class Turning {
   #choose(solid) {
     this.solid = solid;
     this.handle.hidden = !solid;
-    this.buttons.forEach((button, i) =>
-      button.setAttribute("aria-pressed", String(i === Number(solid))),
-    );
+    this.buttons.forEach((it, i) => it.setAttribute("aria-pressed", String(i === Number(solid))));
   }
 
   /**
+   * @param {number} unit in radians
    * @param {number} right
    * @param {number} down
    */
-  #turn(right, down) {
-    this.camera = turned(this.camera, right, down);
+  #turn(unit, right, down) {
+    const { turn, tilt } = this.camera;
+    this.camera = { turn: turn + unit * right, tilt: clamp(tilt + unit * down, 0.25, Math.PI / 2) };
     cancelAnimationFrame(this.request);
     this.request = requestAnimationFrame(this.redraw);
   }

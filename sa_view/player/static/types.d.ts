@@ -53,6 +53,12 @@ interface Outcome {
   success: boolean | null;
 }
 
+interface RunReport {
+  title: string;
+  table: Record<string, string>[];
+  paragraphs: string[];
+}
+
 interface Scene {
   charts: ChartSpec[];
   grid: string[];
@@ -88,7 +94,8 @@ interface Display {
 
 /** What the player may ask of whatever it is mounted in. */
 interface Host {
-  plotly: () => Promise<any>;
+  /** Loads Plotly, if the page does not hold it already. It is called once for the whole page. */
+  plotly?: () => Promise<unknown>;
   /** Without this, it listens to keys anywhere on the page. */
   hasKeys?: () => boolean;
   switchView?: (solid: boolean) => void;
@@ -108,7 +115,7 @@ interface Look {
   palette: Palette;
   scale: number;
   heat: (temperature: number) => string;
-  foresight: boolean;
+  showsRest: boolean;
 }
 
 /** In radians: round the vertical, and up from the horizon. */
@@ -126,3 +133,6 @@ interface Pen extends Area, Look {
   at: (x: number, y: number) => [number, number];
   kept: Map<unknown, any>;
 }
+
+type Timeline = import("./timeline.js").Timeline;
+type Painter = (pen: Pen, mark: Item, now: Timeline) => void;

@@ -1,8 +1,8 @@
 // A student's way through a lesson: predict, experiment, explanation, check.
 
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 import { Controls } from "./site-controls.js";
-import { button, choices, paragraphs } from "./site-parts.js";
+import { choices, heading, paragraphs } from "./site-parts.js";
 import { CHECKING, EXPERIMENTING, PREDICTING, progressIn, save } from "./site-progress.js";
 import { course } from "./site-runs.js";
 
@@ -19,7 +19,7 @@ export function lessonWords(lesson, stage) {
   const controls = new Controls(lesson.experiments, stage);
   const words = element("div", { class: "text" });
   // One button through every stage, so that the keyboard's focus stays on it.
-  const onward = button("", goOn, "primary");
+  const onward = button("", goOn, { class: "primary" });
   const back = button("Back to the experiment", () => moveTo(EXPERIMENTING));
 
   function predict() {
@@ -32,11 +32,8 @@ export function lessonWords(lesson, stage) {
 
   function recalledGuess() {
     const said = lesson.guess.options[progressIn(lesson).guess ?? 0].replace(/\.$/, "");
-    return element(
-      "p",
-      { class: "recap" },
-      element("em", {}, `${lesson.guess.text} You said: ${said}.`),
-    );
+    const recap = element("em", {}, `${lesson.guess.text} You said: ${said}.`);
+    return element("p", { class: "recap" }, recap);
   }
 
   function experiment() {
@@ -98,13 +95,7 @@ export function lessonWords(lesson, stage) {
   draw();
   if (progressIn(lesson).stage === PREDICTING) stage.show(lesson.preview);
   else controls.open(0);
-  const title = element("h1", { tabindex: "-1" }, `${place + 1}. ${lesson.title}`);
-  return element(
-    "section",
-    { class: "words" },
-    title,
-    words,
-    element("div", { class: "row" }, onward, back),
-    stage.glossary,
-  );
+  const title = heading(`${place + 1}. ${lesson.title}`);
+  const buttons = element("div", { class: "row" }, onward, back);
+  return element("section", { class: "words" }, title, words, buttons, stage.glossary);
 }

@@ -2,17 +2,13 @@
 
 import { element } from "./dom.js";
 
+/** A page's title, which takes the focus when the page opens.
+ * @param {string} text */
+export const heading = (text) => element("h1", { tabindex: "-1" }, text);
+
 /** @param {string} text */
 export const paragraphs = (text) =>
   text.split("\n\n").flatMap((words) => (words ? element("p", {}, words) : []));
-
-/**
- * @param {string} label
- * @param {() => void} onclick
- * @param {string} style a class
- */
-export const button = (label, onclick, style = "") =>
-  Object.assign(element("button", { type: "button", class: style }, label), { onclick });
 
 /**
  * Radio buttons.

@@ -4,6 +4,9 @@ import { element } from "./dom.js";
 
 export const [PREDICTING, EXPERIMENTING, CHECKING] = [0, 1, 2];
 
+/** @type {Progress} */
+const NOT_STARTED = { stage: PREDICTING, guess: null, answers: [] };
+
 /** An edited lesson starts afresh, since its questions may have changed.
  * @param {Lesson} lesson */
 const keyOf = (lesson) => `anneal-lab ${lesson.id} ${lesson.digest}`;
@@ -21,7 +24,7 @@ export function progressIn(lesson) {
   try {
     saved ??= localStorage.getItem(keyOf(lesson)) ?? undefined;
   } catch {}
-  return saved ? JSON.parse(saved) : { stage: PREDICTING, guess: null, answers: [] };
+  return saved ? JSON.parse(saved) : NOT_STARTED;
 }
 
 /**
@@ -38,7 +41,7 @@ export function save(lesson, changes) {
 }
 
 /** @param {Lesson} lesson */
-export const forget = (lesson) => save(lesson, { stage: PREDICTING, guess: null, answers: [] });
+export const forget = (lesson) => save(lesson, NOT_STARTED);
 
 /** @param {Lesson} lesson */
 export const isDone = (lesson) => progressIn(lesson).answers.some((i) => lesson.replies[i].right);
@@ -54,30 +57,15 @@ const cell = (text) => `"${text.replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '"
 export function downloadAnswers(lessons, name) {
   const rows = lessons.map((lesson) => {
     const { guess, answers } = progressIn(lesson);
-    const [first, last] = [answers[0], answers[answers.length - 1]];
-    const { options } = lesson.answer;
-    const verdict = (/** @type {number} */ i) =>
-      i in options ? (lesson.replies[i].right ? "yes" : "no") : "";
+    const marked = (/** @type {number | undefined} */ i) =>
+      i === undefined
+        ? ["", ""]
+        : [lesson.answer.options[i], lesson.replies[i].right ? "yes" : "no"];
     const prediction = guess === null ? "" : lesson.guess.options[guess];
-    return [
-      name,
-      lesson.title,
-      prediction,
-      options[first] ?? "",
-      verdict(first),
-      options[last] ?? "",
-      verdict(last),
-    ];
+    return [name, lesson.title, prediction, ...marked(answers[0]), ...marked(answers.at(-1))];
   });
-  const heading = [
-    "name",
-    "lesson",
-    "prediction",
-    "first answer",
-    "first is right",
-    "last answer",
-    "last is right",
-  ];
+  const answered = ["first", "last"].flatMap((which) => [`${which} answer`, `${which} is right`]);
+  const heading = ["name", "lesson", "prediction", ...answered];
   const lines = [heading, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
   const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
   element("a", { href, download: "anneal-lab-answers.csv" }).click();

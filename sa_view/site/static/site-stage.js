@@ -1,25 +1,15 @@
 // Shows one run: its player, its figures, and what its terms mean.
 
-import { element } from "./dom.js";
+import { element, runScript } from "./dom.js";
+import { reportParts } from "./outcome.js";
 import { Player } from "./player.js";
-import { loadPlotly, loadRun } from "./site-runs.js";
+import { course, loadRun } from "./site-runs.js";
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
+const host = { plotly: () => runScript(course.plotly) };
 
-/** @param {RunReport} report */
-function reportParts({ title, table, paragraphs }) {
-  /**
-   * @param {"th" | "td"} tag
-   * @param {string[]} texts
-   */
-  const row = (tag, texts) => element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
-  const rows = table.map((cells) => row("td", Object.values(cells)));
-  return [
-    element("h2", {}, title),
-    element("table", {}, row("th", Object.keys(table[0])), ...rows),
-    ...paragraphs.map((words) => element("p", {}, words)),
-  ];
-}
+/** @type {(term: string, ...meaning: (Node | string)[]) => HTMLElement[]} */
+const definition = (term, ...meaning) => [element("dt", {}, term), element("dd", {}, ...meaning)];
 
 export class Stage {
   /** @param {string} [experiment] a name, if it is a lesson's, for the player's display */
@@ -30,21 +20,10 @@ export class Stage {
     this.figures = element("dl", { class: "figures" });
     this.report = element("div", { class: "report" });
     this.terms = element("dl", { class: "terms" });
-    this.glossary = element(
-      "details",
-      { hidden: "" },
-      element("summary", {}, "Terms on the charts"),
-      this.terms,
-    );
-    this.root = element(
-      "section",
-      { class: "stage" },
-      this.heading,
-      this.places[0],
-      this.figures,
-      this.report,
-      this.places[1],
-    );
+    const summary = element("summary", {}, "Terms on the charts");
+    this.glossary = element("details", { hidden: "" }, summary, this.terms);
+    this.root = element("section", { class: "stage" });
+    this.root.append(this.heading, this.places[0], this.figures, this.report, this.places[1]);
     this.players = /** @type {Player[]} */ ([]);
     this.runs = /** @type {Map<number, Promise<Run>>} */ (new Map());
     /** What was last asked for. An earlier run may arrive after it. */
@@ -79,30 +58,19 @@ export class Stage {
     const notes = run.notes.map((note) => element("p", { class: "note" }, note));
     const title = run.title === run.scenes[0].charts[0].title ? "" : run.title;
     this.heading.replaceChildren(...(title && [element("strong", {}, title)]), ...notes);
-    this.figures.replaceChildren(
-      ...run.figures.map(({ label, value, remark }) =>
-        element(
-          "div",
-          {},
-          element("dt", {}, label),
-          element("dd", {}, element("strong", {}, value), remark),
-        ),
-      ),
+    const figures = run.figures.map(({ label, value, remark }) =>
+      element("div", {}, ...definition(label, element("strong", {}, value), remark)),
     );
-    this.report.replaceChildren(...(run.report ? reportParts(run.report) : []));
-    this.terms.replaceChildren(
-      ...run.terms.flatMap(([name, meaning]) => [
-        element("dt", {}, name),
-        element("dd", {}, meaning),
-      ]),
-    );
+    this.figures.replaceChildren(...figures);
+    this.report.replaceChildren(...(run.report ? reportParts(run.report, "h2") : []));
+    this.terms.replaceChildren(...run.terms.flatMap((term) => definition(...term)));
     this.glossary.hidden = !run.terms.length;
     this.#keepPlayers(run.scenes.length);
     const display = { dark: darkness.matches, large: false, ...pause, experiment: this.experiment };
     run.scenes.forEach((scene, i) => {
       const draw = () => {
         if (this.wanted !== wanted) return;
-        this.players[i] ??= new Player(this.places[i], { plotly: loadPlotly });
+        this.players[i] ??= new Player(this.places[i], host);
         this.players[i].show(scene, display);
       };
       // Charts out of sight must not hold up those in sight.

@@ -47,12 +47,6 @@ interface Course {
   pictures: Record<string, string>;
 }
 
-interface RunReport {
-  title: string;
-  table: Record<string, string>[];
-  paragraphs: string[];
-}
-
 interface Run {
   title: string;
   notes: string[];

@@ -1,15 +1,14 @@
 // The static site: the list of lessons, a lesson or the playground, as the address's # says.
 
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 import { Controls } from "./site-controls.js";
 import { addressOf, lessonWords } from "./site-lesson.js";
-import { button } from "./site-parts.js";
+import { heading } from "./site-parts.js";
 import { downloadAnswers, forget, isDone, progressIn } from "./site-progress.js";
 import { course } from "./site-runs.js";
 import { Stage } from "./site-stage.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const heading = (/** @type {string} */ text) => element("h1", { tabindex: "-1" }, text);
 
 /** @type {Stage | null} */
 let stage = null;
@@ -33,6 +32,7 @@ function card(lesson, place) {
 function handingIn() {
   const name = element("input", { type: "text", autocomplete: "name" });
   const done = `You have done ${course.lessons.filter(isDone).length} of ${course.lessons.length}.`;
+  const download = () => downloadAnswers(course.lessons, name.value);
 
   function startAgain() {
     if (!confirm("Forget all your predictions and answers?")) return;
@@ -45,7 +45,7 @@ function handingIn() {
     { class: "row hand-in" },
     element("span", {}, `${done} Your answers stay in this browser.`),
     element("label", {}, "Your name ", name),
-    button("Download my answers", () => downloadAnswers(course.lessons, name.value), "primary"),
+    button("Download my answers", download, { class: "primary" }),
     button("Start again", startAgain),
   );
 }
@@ -73,11 +73,8 @@ function playgroundWords(stage) {
     "and as it cools, it settles. Try lowering T0.";
   const limits =
     "These runs were computed beforehand. Typed formulas, and any other setting, need the Anneal Lab app.";
-  const text = element(
-    "div",
-    { class: "text experimenting" },
-    element("p", { class: "recap" }, invitation),
-  );
+  const text = element("div", { class: "text experimenting" });
+  text.append(element("p", { class: "recap" }, invitation));
   text.append(controls.picker, controls.sliders, element("p", { class: "note" }, limits));
   return element("section", { class: "words" }, heading("Playground"), text, stage.glossary);
 }
