@@ -2,12 +2,12 @@
 
 import base64
 import json
-import re
 from dataclasses import replace
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
-from sa_view.player.files import PLAYER_FILES, PLOTLY_FILE
+from sa_view.player.files import LOGO, PLAYER_FILES, PLOTLY_FILE
 from sa_view.player.packing import pack_scene
 from sa_view.player.scene import Scene
 from sa_view.scenes.view import View
@@ -22,14 +22,37 @@ def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def import_map(files: dict[str, Path]) -> str:
-    """A file has no folder to import from, so each module gets a name and a data address."""
-    modules = {}
+def offline_page(title: str, content: str, data: object, files: dict[str, Path], main: str) -> str:
+    """A page that holds all its code, since one on disk cannot import modules from files.
+
+    Args:
+        title: Plain text.
+        content: The page's own HTML.
+        data: What its scripts read, as JSON in the element #data.
+        files: The modules and style sheets, by name. Each module gets a data address.
+        main: The name of the module to run.
+    """
+    modules, styles = {}, ""
     for name, path in files.items():
         if name.endswith(".js"):
-            source = re.sub(rb'from "\./', b'from "', path.read_bytes())
+            source = path.read_bytes().replace(b'from "./', b'from "')
             modules[name] = f"data:text/javascript;base64,{_base64(source)}"
-    return json.dumps({"imports": modules})
+        else:
+            styles += path.read_text(encoding="utf-8")
+    data_json = json.dumps(data).replace("<", "\\u003c")
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<link rel="icon" href="data:image/svg+xml,{quote(LOGO)}">
+<style>{styles}</style>
+{content}
+<script type="application/json" id="data">{data_json}</script>
+<script type="importmap">{json.dumps({"imports": modules})}</script>
+<script type="module">import "{main}";</script>
+</html>
+"""
 
 
 def offline_scene(view: View) -> Scene:
@@ -53,22 +76,14 @@ def web_page(views: dict[str, View], opening: int = 0) -> str:
         {"label": label, "scene": _base64(pack_scene(offline_scene(view)))}
         for label, view in views.items()
     ]
-    runs_json = json.dumps(runs).replace("<", "\\u003c")
     problem = first.recording.setup.problem if first.recording else None
     formula = getattr(getattr(problem, "reading", None), "text", "")
-    return f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(first.title)} · Anneal Lab</title>
-<link rel="icon" href="data:,">
-<style>
+    content = f"""<style>
 :root {{ color-scheme: light dark; }}
 body {{ margin: 10px 16px 0; font: 15px system-ui, sans-serif; }}
 body {{ background: light-dark(#fff, #10151d); }}
 header {{ display: flex; flex-wrap: wrap; align-items: center; gap: 4px 16px; margin-bottom: 8px; }}
 h1 {{ margin: 0; font-size: 1.2em; }}
-{PLAYER_FILES["player.css"].read_text(encoding="utf-8")}
 </style>
 <header>
 <h1>{escape(first.title)}</h1><code>{escape(formula)}</code>
@@ -76,9 +91,5 @@ h1 {{ margin: 0; font-size: 1.2em; }}
   aria-labelledby="label"{" hidden" if len(runs) == 1 else ""}>
 <span id="label"></span>
 </header>
-<script type="application/json" id="runs">{runs_json}</script>
-<script>{PLOTLY_FILE.read_text(encoding="utf-8")}</script>
-<script type="importmap">{import_map(PLAYER_FILES)}</script>
-<script type="module">import "in-file.js";</script>
-</html>
-"""
+<script>{PLOTLY_FILE.read_text(encoding="utf-8")}</script>"""
+    return offline_page(f"{first.title} · Anneal Lab", content, runs, PLAYER_FILES, "in-file.js")

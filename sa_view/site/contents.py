@@ -21,6 +21,7 @@ _PLAYGROUND_STOPS = {
 
 
 class Run(NamedTuple):
+    title: str  # of the first lesson that needs it
     page: str
     settings: Settings
     step: int | None = None  # it opens paused there
@@ -67,9 +68,11 @@ class Contents:
             **{name: getattr(lesson, name) for name in texts},
             **{name: question._asdict() for name, question in lesson.questions.items()},
             "replies": [{"text": it.reply, "right": it.right} for it in lesson.answers],
-            "preview": self._place_of(Run(first.page, first.settings, is_preview=True)),
+            "preview": self._place_of(
+                Run(lesson.title, first.page, first.settings, is_preview=True)
+            ),
             "experiments": [
-                self._experiment(shown, _asked_for(lesson, shown))
+                self._experiment(lesson.title, shown, _asked_for(lesson, shown))
                 for shown in lesson.demonstrations
             ],
         }
@@ -79,18 +82,17 @@ class Contents:
             Demonstration(label, "playground", read_link("playground", {"landscape": id})[0], None)
             for id, label in _PLAYGROUND.items()
         )
-        return [self._experiment(shown, _PLAYGROUND_STOPS) for shown in experiments]
+        return [self._experiment("Playground", shown, _PLAYGROUND_STOPS) for shown in experiments]
 
     def _experiment(
-        self, shown: Demonstration, asked: Mapping[str, Sequence[Any]]
+        self, title: str, shown: Demonstration, asked: Mapping[str, Sequence[Any]]
     ) -> dict[str, Any]:
         """`asked` has an entry for each control: the values that must be among its stops."""
-        ids = list(asked)
 
         def stop(settings: Settings) -> dict[str, Any]:
             """Every control's value is given, since one may follow from another."""
-            run = self._place_of(Run(shown.page, settings, shown.pause and shown.pause.step))
-            return {"run": run, "values": [_value_text(id, settings) for id in ids]}
+            run = self._place_of(Run(title, shown.page, settings, shown.pause and shown.pause.step))
+            return {"run": run, "values": [_value_text(id, settings) for id in asked]}
 
         def control(id: str) -> dict[str, Any]:
             own, setting = shown.settings[id], SETTINGS[id]
@@ -105,7 +107,7 @@ class Contents:
             "label": shown.label,
             "pause": shown.pause and shown.pause._asdict(),
             "own": stop(shown.settings),
-            "controls": [control(id) for id in ids],
+            "controls": [control(id) for id in asked],
         }
 
     def _place_of(self, run: Run) -> int:

@@ -14,7 +14,7 @@ from sa_view.setting_types import Choice, Flag, Number, rounded
 from sa_view.settings.catalogue import SETTINGS, page_ids
 
 STOPS = 7
-_DEARER = 2  # a stop that nobody asked for may cost this many times the experiment's own run
+_COST_RATIO = 2  # a stop that nobody asked for may cost this many times the lesson's own run
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?!\w)")
 
 
@@ -40,7 +40,7 @@ def stops_for(shown: Demonstration, id: str, asked: Sequence[Any] = ()) -> list[
     while untried and len(chosen) < STOPS:
         value = max(untried, key=lambda value: _merit(value, chosen, values))
         untried.remove(value)
-        if _is_possible(shown, id, value, _DEARER * max(own_cost, HEAVY)):
+        if _is_possible(shown, id, value, _COST_RATIO * max(own_cost, HEAVY)):
             chosen.append(value)
     return sorted(chosen, key=values.index)
 

@@ -72,7 +72,7 @@ def test_a_file_with_a_slider_opens_on_the_run_that_was_exported(varied, value):
     view = packed_view_for("playground", settings).view
     task = html_file("playground", settings, view, varied).plan()
     page = task.run(new_halt(), lambda share: None).decode()
-    runs = json.loads(re.search(r'id="runs">(.*?)</script>', page)[1])
+    runs = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
     opening = int(re.search(r'<input id="run"[^>]* value="(\d+)"', page)[1])
     assert len(runs) > 1 and runs[opening]["label"].endswith(f" = {value}")
 

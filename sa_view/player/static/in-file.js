@@ -5,7 +5,7 @@ import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
 /** @type {{label: string, scene: string}[]} */
-const runs = JSON.parse(document.querySelector("#runs")?.textContent ?? "[]");
+const runs = JSON.parse(document.querySelector("#data")?.textContent ?? "[]");
 const scenes = runs.map((run) => unpack(fromBase64(run.scene)));
 const slider = /** @type {HTMLInputElement} */ (document.querySelector("#run"));
 const label = /** @type {Element} */ (document.querySelector("#label"));

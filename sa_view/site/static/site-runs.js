@@ -4,7 +4,7 @@ import { fromBase64, runScript } from "./dom.js";
 import { unpack } from "./unpack.js";
 
 /** @type {Course} */
-export const course = JSON.parse(document.querySelector("#course")?.textContent ?? "");
+export const course = JSON.parse(document.querySelector("#data")?.textContent ?? "");
 
 /** @param {string} base64 */
 async function readScene(base64) {
