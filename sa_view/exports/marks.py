@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.collections import Collection, LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.patheffects import withStroke
 from matplotlib.textpath import TextPath
@@ -29,7 +29,9 @@ def only_for_stepping(mark: parts.Mark) -> bool:
     return isinstance(mark, parts.Edges | parts.Attempts)
 
 
-def _updater(artist: Artist, **properties: Callable[[int], Any]) -> Updater:
+def updater(artist: Artist, **properties: Callable[[int], Any]) -> Updater:
+    """Each property is a function from a frame's row to its value there."""
+
     def update(row: int) -> Artist:
         artist.set(**{name: value_at(row) for name, value_at in properties.items()})
         return artist
@@ -68,17 +70,17 @@ class MovingMarks:
             return COLOURS[mark.colour]
         return heat_colours(self.heat, self.frames[mark.heat][rows])
 
-    def _dots(self, symbol: str, size: float, colour: str = "ink", **style: Any) -> Any:
+    def _dots(self, symbol: str, size: float, colour: str = "ink", **style: Any) -> Collection:
         return dots(self.axes, [], [], symbol, size, COLOURS[colour], zorder=4, **style)
 
-    def _lines(self, width: float, dash: str = "solid", **style: Any) -> Any:
+    def _lines(self, width: float, dash: str = "solid", **style: Any) -> Collection:
         style |= {"lw": width * POINTS_PER_PIXEL, "ls": DASHES[dash], "zorder": 3}
         return self.axes.add_collection(LineCollection([], **style), autolim=False)
 
-    def _shapes(self, **style: Any) -> Any:
+    def _shapes(self, **style: Any) -> Collection:
         return self.axes.add_collection(PolyCollection([], lw=0, **style), autolim=False)
 
-    def _image(self, shape: tuple[int, ...], **style: Any) -> Any:
+    def _image(self, shape: tuple[int, ...], **style: Any) -> Artist:
         extent = (self.chart.x.low, self.chart.x.high, self.chart.y.low, self.chart.y.high)
         blank = np.zeros((*shape, 4))
         return self.axes.imshow(blank, extent=extent, aspect=self.axes.get_aspect(), **style)
@@ -86,23 +88,20 @@ class MovingMarks:
     def _curtain(self) -> Updater:
         x, y, positions = self.chart.x, self.chart.y, self.frames[self.chart.reveal]
         sheet = self._shapes(color="white", alpha=0.75 if self.chart.planned else 1, zorder=2.5)
-        return _updater(
+        return updater(
             sheet, verts=lambda row: [_box(max(positions[row], x.low), y.low, x.high, y.high)]
         )
 
     def _mark(self, mark: parts.Mark) -> list[Updater]:
-        frames = self.frames
-
-        def colour(row: int) -> Any:
-            return self._colours(mark, row)
+        frames, colour = self.frames, partial(self._colours, mark)
 
         def points(artist: Artist, place: Callable[[int], tuple[Any, Any]]) -> list[Updater]:
-            part = "edgecolor" if getattr(mark, "symbol", "") in ("ring", "target") else "facecolor"
-            offsets = {"offsets": lambda row: np.column_stack(place(row)), part: colour}
-            return [_updater(artist, **offsets)]
+            is_open = getattr(mark, "symbol", "") in ("ring", "target")
+            paint = {"edgecolor" if is_open else "facecolor": colour}
+            return [updater(artist, offsets=lambda row: np.column_stack(place(row)), **paint)]
 
         def lines(artist: Artist, paths: Callable[[int], Any]) -> list[Updater]:
-            return [_updater(artist, segments=paths, color=colour)]
+            return [updater(artist, segments=paths, color=colour)]
 
         match mark:
             case parts.Dot():
@@ -183,7 +182,7 @@ class MovingMarks:
         opacities = self.frames[mark.opacities]
         side = round(opacities.shape[1] ** 0.5)
         colour = np.full((side, side, 3), to_rgb(COLOURS[mark.colour]))
-        return _updater(
+        return updater(
             self._image((side, side), origin="lower"),
             data=lambda row: np.dstack([colour, opacities[row].reshape(side, side).T / 255]),
         )
@@ -200,7 +199,7 @@ class MovingMarks:
             fills = to_rgba_array([colour(role, row) for role in mark.colours])
             return fills[values[row].astype(int)].reshape(rows, columns, 4)
 
-        updaters = [_updater(self._image(mark.shape, interpolation="nearest"), data=picture)]
+        updaters = [updater(self._image(mark.shape, interpolation="nearest"), data=picture)]
         area = self.axes.get_window_extent()
         side = min(area.width / columns, area.height / rows) * 72 / self.axes.figure.dpi
         if not mark.texts or side < 7:
@@ -216,7 +215,7 @@ class MovingMarks:
             centred = letters.transformed(Affine2D().translate(*-middle))
             stamped = PathCollection([centred], [1], transform=Affine2D(), linewidths=0, zorder=3,
                                      offset_transform=self.axes.transAxes)  # fmt: skip
-            return _updater(
+            return updater(
                 self.axes.add_collection(stamped, autolim=False),
                 offsets=lambda row: places[values[row] == value],
                 facecolor=lambda row: colour(inks[value], row),
@@ -254,9 +253,9 @@ class MovingMarks:
         nodes.set_offsets(points)
         uncut = self._lines(width / 2, color=COLOURS["muted"], alpha=0.35)
         return [
-            _updater(uncut, segments=where(False)),
-            _updater(self._lines(width), segments=where(True), color=partial(self._colours, mark)),
-            _updater(nodes, facecolor=lambda row: fills[sides[row].astype(int)]),
+            updater(uncut, segments=where(False)),
+            updater(self._lines(width), segments=where(True), color=partial(self._colours, mark)),
+            updater(nodes, facecolor=lambda row: fills[sides[row].astype(int)]),
         ]
 
     def _names(self, mark: parts.Names) -> list[Updater]:
@@ -279,7 +278,7 @@ class MovingMarks:
                 name.remove()
         for name in placed:
             name.set_visible(len(placed) >= 0.75 * len(mark.texts))
-        return [_updater(name) for name in placed]
+        return [updater(name) for name in placed]
 
     def _rule(self, mark: parts.Rule) -> list[Updater]:
         rises, draws, accepted, temperatures = (
@@ -303,14 +302,14 @@ class MovingMarks:
         def ground(row: int) -> list[np.ndarray]:
             return [np.vstack([curve(row), [(high, 0), (low, 0)]])]
 
-        self._lines(1.3, "dash", color=colour(0)).set_segments([curve(0)])
+        self._lines(1.3, "dash").set(segments=[curve(0)], color=colour(0))
         stays = self._dots("cross", 3.6, "rejected", alpha=0.6)
         moves = self._dots("circle", 4.6)
         return [
-            _updater(self._shapes(alpha=0.13), verts=ground, facecolor=colour),
-            _updater(self._lines(2.4), segments=lambda row: [curve(row)], color=colour),
-            _updater(stays, offsets=lambda row: proposals(row, False)),
-            _updater(moves, offsets=lambda row: proposals(row, True), facecolor=colour),
+            updater(self._shapes(alpha=0.13), verts=ground, facecolor=colour),
+            updater(self._lines(2.4), segments=lambda row: [curve(row)], color=colour),
+            updater(stays, offsets=lambda row: proposals(row, False)),
+            updater(moves, offsets=lambda row: proposals(row, True), facecolor=colour),
         ]
 
     def _spread(self, mark: parts.Spread) -> Updater:
@@ -327,7 +326,7 @@ class MovingMarks:
         def both(row: int) -> list[Any]:
             return bars(-1, 1, min(mark.first, row)) + bars(1, row - mark.length + 1, row)
 
-        return _updater(
+        return updater(
             self._shapes(),
             verts=both,
             facecolor=lambda row: self._colours(mark, np.repeat([0, row], mark.bins)),

@@ -14,13 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.ticker import NullLocator, PercentFormatter
 from PIL import Image
 
 from sa_view.exports.drawing import COLOURS, DASHES, MARKERS, colour_scale, draw_layer
 from sa_view.exports.fonts import families_for
-from sa_view.exports.marks import MovingMarks, Updater, only_for_stepping
+from sa_view.exports.marks import MovingMarks, Updater, only_for_stepping, updater
 from sa_view.player.legend import legend_entries
 from sa_view.player.scene import WORDS, Axis, Chart, Field, Label, Names, Scene
 
@@ -55,8 +54,9 @@ def _styled(scene: Scene, title: str) -> Iterator[None]:
     texts = [title, *(scene.outcome[:2] if scene.outcome else ())]
     for chart in scene.charts:
         texts += [chart.title, chart.x.title, chart.y.title]
-        texts += [item.name for item in (*chart.layers, *chart.marks)]
-        texts += [text for mark in chart.marks if isinstance(mark, Names) for text in mark.texts]
+        texts += [*(chart.x.ticks or {}).values(), *(chart.y.ticks or {}).values()]
+        for item in (*chart.layers, *chart.marks):
+            texts += [item.name, getattr(item, "text", ""), *getattr(item, "texts", ())]
     with _drawing, matplotlib.rc_context(_STYLE | {"font.family": families_for("".join(texts))}):
         yield
 
@@ -104,18 +104,10 @@ def _write_outcome(axes: Axes, scene: Scene) -> list[Updater]:
     headline, detail = scene.outcome[:2] if scene.outcome else ("", "")
     letters = int(axes.get_window_extent().width * 72 / axes.figure.dpi / 4)
     lines = textwrap.fill(detail, letters, max_lines=4, placeholder=" …")
-    top = axes.text(0, 1, "", va="top", weight="bold", size=9)
-    rest = axes.annotate("", (0, 1), (0, -14), textcoords="offset points", va="top")
+    top = axes.text(0, 1, headline, va="top", weight="bold", size=9)
+    rest = axes.annotate(lines, (0, 1), (0, -14), textcoords="offset points", va="top")
     last = len(scene.frames["step"]) - 1
-
-    def writing(text: Text, words: str) -> Updater:
-        def update(row: int) -> Text:
-            text.set_text(words if row == last else "")
-            return text
-
-        return update
-
-    return [writing(top, headline), writing(rest, lines)]
+    return [updater(text, visible=lambda row: row == last) for text in (top, rest)]
 
 
 def _figure(scene: Scene, title: str, dpi: int) -> tuple[Figure, list[Updater]]:

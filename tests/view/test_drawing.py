@@ -2,7 +2,7 @@
 
 import io
 import typing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -141,3 +141,19 @@ def test_an_unknown_layer_or_mark_is_refused():
 def test_a_title_finds_a_font_for_letters_that_the_usual_one_lacks():
     # Matplotlib's STIX fonts have this hiragana and DejaVu Sans does not, on any machine.
     assert still_picture(scene_of(), "Köln Αθήνα の", "png")
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.parametrize(
+    "holder",
+    [
+        {"y": UNIT._replace(ticks={0.5: "の"})},  # as a roster names its nurses
+        {"layers": (parts.Label(0.5, 0.5, "の"),)},
+        {"marks": (replace(CELLS, texts=("の", "")),)},
+    ],
+)
+def test_so_does_any_text_in_a_chart(holder):
+    scene = scene_of()
+    assert still_picture(
+        replace(scene, charts=(replace(scene.charts[0], **holder),)), "", "png", 50
+    )
