@@ -33,10 +33,7 @@ def free_id(id: str, taken: Container[str]) -> str:
     return id
 
 
-@cached
-def _lesson_in(content: bytes) -> Lesson:
-    """`read_lesson`, shared by all the viewers of one file."""
-    return read_lesson(content)
+_lesson_in = cached(read_lesson)  # all the viewers of one file share it
 
 
 def available_lessons() -> tuple[dict[str, Lesson], list[str]]:
@@ -47,10 +44,10 @@ def available_lessons() -> tuple[dict[str, Lesson], list[str]]:
         paths += _in_order(path for path in files if path.suffix.lower() in (".lesson", ".txt"))
     lessons, complaints = dict[str, Lesson](), []
     for path in paths:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
         try:
-            lessons[free_id(lesson_id(path.name), lessons)] = _lesson_in(content)
-        except InputError as error:
-            complaints.append(f"{path.name}: {error}")
+            with path.open("rb") as file:
+                lesson = _lesson_in(file.read(MAX_BYTES + 1))
+            lessons[free_id(lesson_id(path.name), lessons)] = lesson
+        except (InputError, OSError) as error:
+            complaints.append(f"{path.name}: {getattr(error, 'strerror', error)}")
     return lessons, complaints

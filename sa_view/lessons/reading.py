@@ -113,15 +113,6 @@ def _checking_cost(link: str) -> float:
     return _FORMULA_COST if any(isinstance(it, Formula) for it in settings) else _LINK_COST
 
 
-def _entries_in(content: bytes) -> list[_Entry]:
-    if len(content) > MAX_BYTES:
-        raise InputError(f"A lesson file can be at most {MAX_BYTES // 1000} kB.")
-    text = decode_text(content)
-    if text is None:
-        raise InputError("This is not a text file. Save the lesson as plain text.")
-    return _entries(unicodedata.normalize("NFC", text))
-
-
 def _lesson_of(content: bytes, entries: list[_Entry], report: Report) -> Lesson:
     lesson, seen = Lesson(content), list[str]()
     # Controls are checked against the experiments, so they go last.
@@ -140,10 +131,15 @@ def _lesson_of(content: bytes, entries: list[_Entry], report: Report) -> Lesson:
     return lesson
 
 
-def _entries(text: str) -> list[_Entry]:
+def _entries_in(content: bytes) -> list[_Entry]:
+    if len(content) > MAX_BYTES:
+        raise InputError(f"A lesson file can be at most {MAX_BYTES // 1000} kB.")
+    text = decode_text(content)
+    if text is None:
+        raise InputError("This is not a text file. Save the lesson as plain text.")
     entries: list[_Entry] = []
     gap = " "
-    for number, line in enumerate(text.splitlines(), start=1):
+    for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), start=1):
         if not line.strip():
             gap = "\n\n"
             continue

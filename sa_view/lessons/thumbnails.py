@@ -19,8 +19,8 @@ _HELD_STEPS = 300
 _DRAWING_COST = 4 * QUICK
 
 
-def _one_walk(shown: Demonstration) -> Work:
-    """One walker on the problem, which gives away no rate or share. Else the problem alone."""
+def _one_walk(shown: Demonstration) -> Work | None:
+    """One walker on the problem, which gives away no rate or share, if that is quick to run."""
     settings = shown.settings
     if shown.page == "sampling" and settings.view != "crowd":
         held = {"t0": settings.temperature, "width": settings.chain_width, "cooling": "constant"}
@@ -30,7 +30,7 @@ def _one_walk(shown: Demonstration) -> Work:
             work = single_run_work(settings)
             if work.experiment.cost + _DRAWING_COST <= HEAVY:
                 return work
-    return preview_work(shown.page, shown.settings)
+    return None
 
 
 def _at_its_best(scene: Scene) -> Scene:
@@ -43,12 +43,18 @@ def _at_its_best(scene: Scene) -> Scene:
 
 def thumbnail_task(lesson: Lesson) -> PricedTask:
     """A task that returns the `lesson`'s image, as a data address."""
-    work = _one_walk(lesson.demonstrations[0])
+    shown = lesson.demonstrations[0]
+    alone = preview_work(shown.page, shown.settings)
+    work = _one_walk(shown) or alone
 
     def draw(halt: np.ndarray, report: Report) -> str:
         from sa_view.exports.pictures import thumbnail  # Matplotlib is slow to import
 
-        image = thumbnail(_at_its_best(work.run(halt).scene), 600, 300)
+        try:
+            view = work.run(halt)
+        except InputError:  # such as a start where f is undefined, which the lesson itself reports
+            view = alone.run()  # the failure has set the halt flag
+        image = thumbnail(_at_its_best(view.scene), 600, 300)
         return f"data:image/webp;base64,{base64.b64encode(image).decode()}"
 
     return PricedTask(work.experiment.cost + _DRAWING_COST, draw)

@@ -16,8 +16,8 @@ _HINT = "Make your prediction, and the experiment will run here."
 
 
 def _any_state(picture: Picture) -> Columns:
-    """A single frame, of a random state."""
-    run = sa.run_many(picture.problem, sa.Greedy(1), runs=1, workers=1)
+    """A single frame, of a random state that is the same for every viewer."""
+    run = sa.run_many(picture.problem, sa.Greedy(1), runs=1, seed=1, workers=1)
     state = States(run.x, run.energy)
     frame = {"step": np.zeros(1, np.int64), "time": np.zeros(1), "temperature": np.ones(1)}
     return frame | picture.columns(state, state)

@@ -1,17 +1,21 @@
 """Links to lessons, and the links inside them."""
 
+from pathlib import Path
 from urllib.parse import parse_qsl, quote
 
 import numpy as np
 import pytest
 
 import sa_engine as sa
+from sa_engine.core.halt import new_halt
 from sa_view.lessons.library import BUILT_IN, available_lessons
 from sa_view.lessons.loaded import LoadedLessons, fits_in_link
 from sa_view.lessons.place import Place, read_place
 from sa_view.lessons.reading import read_lesson, reading_task
+from sa_view.lessons.thumbnails import thumbnail_task
 from sa_view.lessons.varying import controls_in_link, read_controls, varied
-from sa_view.scenes.catalogue import view_key
+from sa_view.scenes.catalogue import view_for, view_key
+from sa_view.scenes.preview import preview_work
 from sa_view.scenes.view import HEAVY
 from sa_view.settings.catalogue import SETTINGS
 
@@ -109,3 +113,23 @@ def test_a_lessons_links_are_priced_before_they_are_read_and_can_be_stopped():
         task.run(np.zeros(1, bool), stop_before_the_first_link)
     with pytest.raises(sa.InputError, match=r"Line 9: .*limit is"):
         lesson_with("show: /compare?experiment=map&cells=40&cell_runs=10000")
+
+
+def test_a_lesson_whose_run_fails_still_gets_a_picture_for_its_card():
+    lesson = lesson_with("show: /?formula=sqrt(x)&start=-1")
+    with pytest.raises(sa.InputError, match="undefined at the start"):
+        view_for("playground", lesson.demonstrations[0].settings)
+    assert thumbnail_task(lesson).run(new_halt(), lambda share: None).startswith("data:image/")
+
+
+def test_a_file_that_cannot_be_opened_gets_a_complaint_and_the_rest_stay(tmp_path, monkeypatch):
+    (tmp_path / "gone.lesson").symlink_to(tmp_path / "nowhere")
+    monkeypatch.setattr(Path, "is_file", lambda path: True)  # it goes after the folder is listed
+    monkeypatch.setenv("ANNEAL_LAB_LESSONS", str(tmp_path))
+    lessons, complaints = available_lessons()
+    assert "greedy" in lessons and complaints == ["gone.lesson: No such file or directory"]
+
+
+def test_the_board_beside_a_prediction_is_the_same_every_time():
+    shown = lesson_with("show: /problems?problem=queens&queens=20").demonstrations[0]
+    assert len({preview_work(shown.page, shown.settings).ready().scene for _ in range(2)}) == 1
