@@ -1,9 +1,9 @@
 """A challenge on the projector: how many have entered, then the table and a race of the leaders."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sa_ui.controls import toolbar
 from sa_ui.controls.player import mount
@@ -19,10 +19,9 @@ from sa_view.rooms.results import leaders
 from sa_view.rooms.room import Entry, Question, Room
 
 
+@toolbar.without_a_run()
 def show_challenge(room: Room, question: Question, challenge: Challenge) -> None:
-    state = session.current()
-    dialog = toolbar.buttons(can_export=False)
-    page = st.container(key="presented" if state.presenting else "studied")
+    page = st.container(key="presented" if session.current().presenting else "studied")
     racing = leaders(question.entries())
     if question.revealed and len(racing) > 1 and leading.current().race_seed:
         with page:
@@ -41,9 +40,6 @@ def show_challenge(room: Room, question: Question, challenge: Challenge) -> None
                 _table(question)
             else:
                 _problem_and_code(room, challenge)
-    state.echoes.ask_for_receipt()
-    if dialog is not None:
-        dialog()
 
 
 def _problem_and_code(room: Room, challenge: Challenge) -> None:
@@ -88,7 +84,7 @@ def _table(question: Question) -> None:
     st.html(table_html(question))
 
 
-def _race_button(label: str, seed: int, place: Any, **options: Any) -> None:
+def _race_button(label: str, seed: int, place: DeltaGenerator, **options: object) -> None:
     button(label, partial(setattr, leading.current(), "race_seed", seed), place, **options)
 
 

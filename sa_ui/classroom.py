@@ -155,20 +155,16 @@ class Classroom:
             onward("Next lesson" if following else "Finish", partial(course.go_to, following))
             button("Back to the experiment", experiment, row)
 
+    @toolbar.without_a_run()
     def _without_a_run(self) -> None:
         """Before the prediction the problem is drawn bare, so that the answer is not given away."""
-        state = session.current()
-        dialog = None if st.context.is_embedded else toolbar.buttons(can_export=False)
-        for notice in state.notices:
+        for notice in session.current().notices:
             st.warning(as_text(notice))
         if self.place.stage == PREDICTING:
             shown = self.lesson.demonstrations[0]
             key = ("preview", self.lesson.digest)
             job = scheduler.submit(key, lambda: preview_work(shown.page, shown.settings).task())
             mount("player", scheduler.result(job).scene, large=self.presenting)
-        state.echoes.ask_for_receipt()
-        if dialog is not None:
-            dialog()
 
     def _terms(self, row: DeltaGenerator) -> None:
         state = session.current()

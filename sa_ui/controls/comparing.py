@@ -31,13 +31,9 @@ def method_controls() -> None:
     for letter in LETTERS[: settings.methods]:
         folded(method_title(settings, letter), partial(_one_method, letter), key=letter)
     row = st.container(horizontal=True, gap="xsmall")
-    action(
-        "Add a method",
-        lambda: {"methods": settings.methods + 1},
-        row,
-        disabled=settings.methods == len(LETTERS),
-    )
-    action("Remove", lambda: {"methods": settings.methods - 1}, row, disabled=settings.methods == 2)
+    count = settings.methods
+    action("Add a method", lambda: {"methods": count + 1}, row, disabled=count == len(LETTERS))
+    action("Remove", lambda: {"methods": count - 1}, row, disabled=count == 2)
 
 
 def _one_method(letter: str) -> None:

@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from sa_ui.controls.files import offer_file
+from sa_ui.controls.sharing import link_to
 from sa_ui.server.downloads import Offer
 from sa_ui.state import session
 from sa_ui.state.preparing import finished_view
@@ -78,6 +79,5 @@ def _offer_numbers(page: str, settings: Settings, view: View) -> None:
     offer = Offer(partial(step_blocks, setup, seed, *states))
     # The last few stay valid, since a viewer may click a link just as it is being replaced.
     st.session_state["steps on offer"] = [offer, *st.session_state.get("steps on offer", [])[:3]]
-    root = (st.context.url or "").rstrip("/").removesuffix(f"/{page}").removesuffix("/lessons")
-    address, label = escape(f"{root}/{offer.address}"), f"All {result.steps:,} steps as CSV"
+    address, label = escape(link_to(offer.address)), f"All {result.steps:,} steps as CSV"
     st.html(f'<a href="{address}" download class="al-download">{label}</a>, in full precision')

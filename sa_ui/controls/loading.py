@@ -3,11 +3,12 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sa_ui.state import course
 
 
-def load_button(label: str, place: Any = st, **options: Any) -> None:
+def load_button(label: str, place: DeltaGenerator, **options: Any) -> None:
     """A button that opens a box for files. Each time they get a new box, empty and closed."""
     times = st.session_state.setdefault("times-loaded", 0)
     key = f"lesson-files-{times}"

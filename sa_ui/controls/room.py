@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sa_engine.core.errors import InputError
 from sa_ui.controls.sharing import joining_link, link_to, show_qr_code, warn_if_only_local
@@ -21,7 +22,7 @@ from sa_view.rooms.room import Room
 _LABEL = "Room"
 
 
-def room_button(place: Any) -> Callable[[], None] | None:
+def room_button(place: DeltaGenerator) -> Callable[[], None] | None:
     """Returns the dialog, if it was asked for."""
     return _room_dialog if pressed(_LABEL, place, icon=":material/groups:") else None
 

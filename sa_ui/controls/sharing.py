@@ -1,12 +1,21 @@
 """Showing a link to a room full of people."""
 
 import ipaddress
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
+from sa_ui.state import session
+from sa_view.settings.links import PATHS
+
 _LONGEST_QR = 2900  # characters
+_LONGEST_ADDRESS = 65_535  # of the part after the host; uvicorn's parser refuses a longer one
+
+
+def is_too_long(link: str) -> bool:
+    parts = urlsplit(link)
+    return len(f"{parts.path}?{parts.query}") > _LONGEST_ADDRESS
 
 
 def is_only_local(url: str) -> bool:
@@ -38,9 +47,16 @@ def show_qr_code(link: str) -> None:
     )
 
 
+def page_path() -> str:
+    """The open page's, from the app's own address."""
+    page = session.current().link.path
+    return PATHS.get(page, page)
+
+
 def link_to(path: str) -> str:
-    """The full address of one of the app's routes, from the lessons page."""
-    return urljoin((st.context.url or "").rstrip("/"), path)
+    """The full address of one of the app's pages or routes, under any prefix."""
+    root = (st.context.url or "").rstrip("/").removesuffix(f"/{page_path()}")
+    return f"{root}/{path}"
 
 
 def joining_link(code: str) -> str:

@@ -1,13 +1,14 @@
 """Present, Room, Share and Export."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from urllib.parse import quote, urlencode
 
 import streamlit as st
 
 from sa_ui.controls.export import export_dialog
 from sa_ui.controls.room import room_button
-from sa_ui.controls.sharing import show_qr_code, warn_if_only_local
+from sa_ui.controls.sharing import is_too_long, link_to, page_path, show_qr_code, warn_if_only_local
 from sa_ui.controls.widgets import action, pressed
 from sa_ui.frame import page_file
 from sa_ui.state import course, session
@@ -36,8 +37,19 @@ def buttons(can_export: bool = True) -> Callable[[], None] | None:
     return _share_dialog if sharing else export_dialog if exporting else room_dialog
 
 
-def _query(parameters: dict[str, str]) -> str:
-    return f"?{urlencode(parameters, quote_via=quote, safe=',')}" if parameters else ""
+@contextmanager
+def without_a_run() -> Iterator[None]:
+    """For a page that has no stage: the buttons, then the page, then any dialog."""
+    dialog = None if st.context.is_embedded else buttons(can_export=False)
+    yield
+    session.current().echoes.ask_for_receipt()
+    if dialog is not None:
+        dialog()
+
+
+def _link_with(parameters: dict[str, str]) -> str:
+    query = urlencode(parameters, quote_via=quote, safe=",")
+    return f"{link_to(page_path())}?{query}".removesuffix("?")
 
 
 def _about_settings_link(uses_file: bool) -> None:
@@ -73,9 +85,13 @@ def _share_dialog() -> None:
         parameters = course.current().start_parameters()
     else:
         parameters = st.query_params.to_dict() | {"present": "0"}
-    address = st.context.url or ""
-    slash = "/" if state.link.path == "playground" and not address.endswith("/") else ""
-    link = f"{address}{slash}{_query(parameters)}"
+    link, embedded = _link_with(parameters), _link_with(parameters | {"embed": "true"})
+    if is_too_long(embedded):
+        st.warning(
+            f"These settings make a link of {len(link):,} characters, which is too long for the "
+            "server to open or reload. Shorten the formula, or use **Export** to share the run."
+        )
+        return
     warn_if_only_local(link)
     if is_lesson:
         _about_lesson_link(course.current())
@@ -84,6 +100,5 @@ def _share_dialog() -> None:
     st.code(link, language=None)
     show_qr_code(link)
     st.caption("To put it in a course page:")
-    embedded = f"{address}{slash}{_query(parameters | {'embed': 'true'})}"
     frame = f'<iframe src="{embedded}" width="100%" height="640" title="Anneal Lab"></iframe>'
     st.code(frame, language=None)

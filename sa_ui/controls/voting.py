@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sa_ui.controls.sharing import joining_link
 from sa_ui.controls.widgets import button
@@ -19,12 +20,12 @@ from sa_view.rooms.room import Question, Room, find_room
 LOOK_EVERY = 1.0  # seconds; the votes may be reaching another replica
 
 
-def change_room(label: str, change: Callable[[], object], place: Any = st, **options: Any) -> None:
+def change_room(label: str, change: Callable[[], object], place: Any, **options: Any) -> None:
     """A button that changes a room."""
     button(label, partial(leading.current().attempt, change), place, **options)
 
 
-def reveal_button(room: Room, question: Question, label: str, place: Any) -> None:
+def reveal_button(room: Room, question: Question, label: str, place: DeltaGenerator) -> None:
     """One button both ways, so that the keyboard's focus stays on it."""
     reveal = partial(leading.lecturer().reveal, room.code, question.id, not question.revealed)
     label, icon = ("Hide and reopen", "undo") if question.revealed else (label, "bar_chart")
@@ -63,7 +64,7 @@ def show_vote(room: Room, poll: Poll, beside_a_run: bool = False) -> None:
         show_address(room, box)
 
 
-def show_address(room: Room, place: Any) -> None:
+def show_address(room: Room, place: DeltaGenerator) -> None:
     """For latecomers."""
     address = joining_link(room.code).partition("://")[2]
     place.container(key="join-at").markdown(f"Join at **{as_text(address)}**")

@@ -105,6 +105,9 @@ def test_two_replicas_behind_nginx_under_a_prefix(prefix, visit, tmp_path):
         app.page.keyboard.press("Escape")
         app.page.get_by_role("link", name="Playground").click()
         expect(app.player).to_contain_text("Acceptance rate")
+        app.press("Export")
+        assert app.download("steps as CSV", "link").startswith(b'"step"')
+        app.page.keyboard.press("Escape")
         with app.new_picture():
             app.type("Start temperature T0", "37.5")
 

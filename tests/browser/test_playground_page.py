@@ -192,3 +192,13 @@ def test_presenting_sharing_and_embedding(open_app):
     with embedded.new_picture():
         embedded.type("Decay", "0.5")
     assert embedded.link["embed"] == "true"
+
+
+def test_share_gives_no_link_that_the_server_would_refuse(open_app):
+    app = open_app("/?formula=x^2")
+    with app.new_picture():  # each of these spaces takes nine characters in a link
+        app.type("Formula", "x^2" + "\N{EM SPACE}" * 7500 + "+1")
+    app.press("Share")
+    dialog = app.page.get_by_role("dialog")
+    expect(dialog).to_contain_text("too long for the server")
+    expect(dialog).not_to_contain_text("formula=")
