@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 def test_queens_stop_at_a_solution_and_each_problem_keeps_its_own_settings(open_app):
     app = open_app("/problems?problem=queens")
     app.key("End")
-    expect(app.player).to_contain_text("no queen attacks another")
+    expect(app.player).to_contain_text("No queen attacks another")
     with app.new_picture():
         app.type("Start temperature T0", "0.7")
     with app.new_picture():

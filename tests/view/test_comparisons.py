@@ -61,6 +61,10 @@ def test_a_race_ends_when_the_target_has_stopped_every_method():
         assert frames[f"best_energy{lane}"][-1] == row["best_energy"] <= 0.5
 
 
+def test_a_tie_of_three_is_listed_as_in_a_sentence():
+    assert view("problem=cities&count=1").scene.outcome.headline == "A, B and C tie"
+
+
 def test_a_race_says_when_it_ended_hot_over_many_seeds():
     def warned(decay):
         endings = (

@@ -56,11 +56,19 @@ def test_a_suggested_stop_rule_that_was_emptied_stays_empty_in_a_link():
     assert through_a_link(queens.but(target=None)).target is None
 
 
+def test_a_solved_board_says_whether_the_run_stayed_on_it():
+    stops = Settings({"problem": "queens"})
+    stays_hot = stops.but(target=None, t0=1000.0, decay=1.0)
+    assert view_for("problems", stops).scene.outcome.detail == "No queen attacks another."
+    assert "then moved on" in view_for("problems", stays_hot).scene.outcome.detail
+
+
 def test_an_edited_table_of_nurses_travels_in_a_link_and_outlasts_a_smaller_roster():
     staff = (("Zoë & Co, #1", 2.0, "3, 5-7 40"), ("B", 5.0, ""))
     settings = through_a_link(Settings({"problem": "roster", "staff": staff, "nurses": 1}))
     assert settings.kind.build(settings).nurses == (sa.Nurse("Zoë & Co, #1", 2, (3, 5, 6, 7)),)
-    assert "after day 28" in view_for("problems", settings).warnings[0]
+    view = view_for("problems", settings)
+    assert "after day 28" in view.warnings[0] and view.title == "1 nurse, 28 days"
     assert settings.kind.build(settings.but(nurses=3)).nurses[1] == sa.Nurse("B", 5)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 import sa_engine as sa
-from sa_engine.fits.examples import EXAMPLES
+from sa_engine.fits.examples import EXAMPLES, Example
 from sa_engine.fits.fit import guessed_bounds
 from sa_engine.fits.measurements import (
     Measurements,
@@ -19,7 +19,11 @@ from sa_view.setting_types import Range, Upload, Values
 
 T = TypeVar("T")
 
-STAND_IN = EXAMPLES["cooling"]  # for the viewer's own table, until there is one
+_STAND_IN = EXAMPLES["cooling"]  # for the viewer's own table, until there is one
+
+
+def example_of(settings: Values) -> Example:
+    return EXAMPLES.get(settings.data, _STAND_IN)
 
 
 def upload_of(settings: Values) -> Upload | None:
@@ -116,7 +120,7 @@ def _read(upload: Upload, x: str | None, y: str | None) -> Measurements:
 
 @cached
 def _made_up(name: str) -> Measurements:
-    return EXAMPLES.get(name, STAND_IN).measurements()
+    return EXAMPLES.get(name, _STAND_IN).measurements()
 
 
 @cached

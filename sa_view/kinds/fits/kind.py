@@ -4,13 +4,12 @@ from collections.abc import Hashable
 from typing import Any
 
 import sa_engine as sa
-from sa_engine.fits.examples import EXAMPLES
 from sa_engine.fits.files import parameters_as_csv, residuals_as_csv
 from sa_engine.landscapes.proposals import Proposal
 from sa_engine.runs.chain import Result
 from sa_view.kinds.fits import settings as declared
 from sa_view.kinds.fits.answer import Answer, answer_for
-from sa_view.kinds.fits.building import STAND_IN, fit_of, measurements_of, upload_of
+from sa_view.kinds.fits.building import example_of, fit_of, measurements_of, upload_of
 from sa_view.kinds.fits.picture import FitPicture
 from sa_view.kinds.fits.report import in_words, to_match
 from sa_view.kinds.kind import Download, Ending, Kind, schedule_values
@@ -54,9 +53,8 @@ class Fits(Kind[sa.Fit]):
         return sa.Gaussian(width, scaling="temperature", fit_box=True)
 
     def start(self, settings: Values) -> tuple[float, ...] | None:
-        return (
-            settings.first_guess if _is_inside(self.build(settings), settings.first_guess) else None
-        )
+        guess = settings.first_guess
+        return guess if _is_inside(self.build(settings), guess) else None
 
     def suggest(self, fit: sa.Fit, variant: Hashable) -> dict[str, Any]:
         values = schedule_values(sa.suggest_schedule(fit))
@@ -65,9 +63,10 @@ class Fits(Kind[sa.Fit]):
         return values | {"measure": "percent", "runs": 40, "cell_runs": 10, "cells": 8}
 
     def title(self, fit: sa.Fit, settings: Values) -> str:
-        upload = upload_of(settings)
-        rows = f"{len(fit.x):,} rows" if len(fit.x) > 1 else "1 row"
-        return f"{upload.name or 'Your table'}: {rows}" if upload else _example_title(settings)
+        if upload := upload_of(settings):
+            rows = f"{len(fit.x):,} rows" if len(fit.x) > 1 else "1 row"
+            return f"{upload.name or 'Your table'}: {rows}"
+        return f"{example_of(settings).title}, made up"
 
     def invitation(self, settings: Values) -> str:
         if settings.data != "wave":
@@ -124,10 +123,6 @@ class Fits(Kind[sa.Fit]):
             Download("Parameters as CSV", "parameters.csv", parameters),
             Download("Residuals as CSV", "residuals.csv", residuals),
         ]
-
-
-def _example_title(settings: Values) -> str:
-    return f"{EXAMPLES.get(settings.data, STAND_IN).title}, made up"
 
 
 def _is_inside(fit: sa.Fit, point: tuple[float, ...]) -> bool:

@@ -112,19 +112,16 @@ class FitPicture(Picture[sa.Fit]):
             ends = band_of(answer, self._grid).clip(*limits)
             x, low, high = np.vstack([self._grid, ends])[:, np.isfinite(ends).all(axis=0)]
             layers = (Band(x, low, high, 0.3, colour="exact", name="95% band"), *layers)
-        return replace(chart, title="The fit", layers=layers, marks=marks), self._residuals(
-            answer.best
-        )
+        chart = replace(chart, title="The fit", layers=layers, marks=marks)
+        return chart, self._residuals(answer.best)
 
     def _residuals(self, best: np.ndarray) -> Chart:
-        residuals, across = self.problem.residuals(best), self._axes[0]
+        residuals, across = self.problem.residuals(best), self._axes[0]._replace(title="")
         largest = max(float(np.abs(residuals).max()), 1e-280)
         zero = Line(np.array([across.low, across.high]), np.zeros(2), 1, colour="exact")
         layers = (zero, self._dots(residuals, _MOST_POINTS))
         up = Axis("y − fit", -1.25 * largest, 1.25 * largest)
-        return Chart(
-            "residuals", "Residuals of the best fit", across._replace(title=""), up, layers
-        )
+        return Chart("residuals", "Residuals of the best fit", across, up, layers)
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:
         rows = frames.rows

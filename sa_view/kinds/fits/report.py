@@ -105,20 +105,16 @@ def _histograms(posterior: Posterior, intervals: dict[str, tuple[float, float]])
         samples, best = posterior.samples[:, axis], posterior.best[axis]
         span = np.quantile(samples, [0.001, 0.999])
         counts, edges = np.histogram(samples, _BINS, (span[0], span[1]))
-        bin_width = edges[1] - edges[0]
-        across = Axis("", *padded(min(span[0], ends[0]), max(span[1], ends[1])))
+        bin_width, middles = edges[1] - edges[0], edges[:-1] + (edges[1] - edges[0]) / 2
+        ticks = {end: to_match(end, ends) for end in ends}
+        across = Axis("", *padded(min(span[0], ends[0]), max(span[1], ends[1])), ticks=ticks)
         layers = (
             Band(np.array(ends), np.zeros(2), np.full(2, 1.1), 0.15, colour="exact", name="95%"),
-            Bars(
-                edges[:-1] + bin_width / 2, counts / counts.max(), 0.9 * bin_width, colour="exact"
-            ),
+            Bars(middles, counts / counts.max(), 0.9 * bin_width, colour="exact"),
             Line(np.full(2, best), np.array([0, 1.1]), 1.5, "dash", colour="best", name="best"),
         )
-        ticks = {end: to_match(end, ends) for end in ends}
         up = Axis("", 0, 1.1, ticks={})
-        charts.append(
-            Chart(f"p{axis}", f"Samples of {name}", across._replace(ticks=ticks), up, layers)
-        )
+        charts.append(Chart(f"p{axis}", f"Samples of {name}", across, up, layers))
     rows = math.ceil(len(charts) / _CHARTS_ACROSS)
     width = math.ceil(len(charts) / rows)
     ids = [chart.id for chart in charts] + ["."] * (rows * width - len(charts))

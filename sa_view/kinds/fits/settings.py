@@ -3,7 +3,7 @@
 from sa_engine.fits.examples import EXAMPLES
 from sa_engine.fits.measurements import LARGEST_VALUE
 from sa_engine.tables import MAX_ROWS
-from sa_view.kinds.fits.building import STAND_IN, headings, ranges_in_use, x_in_use, y_in_use
+from sa_view.kinds.fits.building import example_of, headings, ranges_in_use, x_in_use, y_in_use
 from sa_view.setting_types import (
     Choice,
     File,
@@ -23,10 +23,6 @@ def _has_columns(settings: Values) -> bool:
     return bool(headings(settings))
 
 
-def _example_model(settings: Values) -> str:
-    return EXAMPLES.get(settings.data, STAND_IN).model
-
-
 # fmt: off
 PROBLEM = (
     Choice("data", "Measurements", "Made-up ones, or a table that you upload or paste.", "wave",
@@ -40,7 +36,7 @@ PROBLEM = (
     Pick("y_column", "Column for y", "What was measured.", "", among=headings, in_use=y_in_use,
          applies=_has_columns, shared=True),
     Formula("curve", "Model: y =", "A formula in x. Its other names are the parameters to fit.",
-            "", suggest=_example_model, shared=True, belongs_to=("data",)),
+            "", suggest=lambda s: example_of(s).model, shared=True, belongs_to=("data",)),
     Ranges("ranges", "Range of each parameter", "The fit stays inside these. They are guessed "
            "from the data until you enter your own. Empty a box to go back to the guess.", (),
            in_use=ranges_in_use, shared=True, belongs_to=("data",)),

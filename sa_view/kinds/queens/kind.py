@@ -60,15 +60,13 @@ class QueensKind(Kind[sa.Queens]):
 
     def ending(self, board: sa.Queens, result: Result, settings: Values) -> Ending:
         values = {"row of each queen": " ".join(str(row + 1) for row in result.best_x)}
+        if result.energy == 0:
+            return Ending("Solved", "No queen attacks another.", values, True)
         if result.best_energy == 0:
-            return Ending("Solved", "On its best board, no queen attacks another.", values, True)
+            return Ending("Solved", "It found a solution, and then moved on.", values, True)
         pairs = f"{result.best_energy:,.0f} attacking pair{'s' if result.best_energy > 1 else ''}"
         return Ending("Not solved", f"Its best board still has {pairs}.", values, False)
 
     def downloads(self, board: sa.Queens, result: Result) -> list[Download]:
-        places = list(enumerate((result.best_x + 1).tolist(), start=1))
-        return [
-            Download(
-                "Best board as CSV", "queens.csv", lambda: as_csv([("column", "row"), *places])
-            )
-        ]
+        rows = [("column", "row"), *enumerate((result.best_x + 1).tolist(), start=1)]
+        return [Download("Best board as CSV", "queens.csv", lambda: as_csv(rows))]

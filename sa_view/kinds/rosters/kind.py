@@ -72,7 +72,7 @@ class Rosters(Kind[sa.Roster]):
     # fmt: on
 
     def build(self, settings: Values) -> sa.Roster:
-        weights = tuple(settings[id] for id in _WEIGHT_IDS)
+        weights = sa.RosterWeights(*(settings[id] for id in _WEIGHT_IDS))
         rows = _rows_in_use(settings.staff, settings)
         return _roster(rows, settings.weeks, settings.needed, settings.most_in_a_row, weights)
 
@@ -89,7 +89,8 @@ class Rosters(Kind[sa.Roster]):
         return super().suggest(roster, variant) | comparing | {"margin": 0.0}
 
     def title(self, roster: sa.Roster, settings: Values) -> str:
-        return f"{len(roster.nurses)} nurses, {roster.days} days"
+        nurses = f"{len(roster.nurses)} nurses" if len(roster.nurses) > 1 else "1 nurse"
+        return f"{nurses}, {roster.days} days"
 
     def invitation(self, settings: Values) -> str:
         return (
@@ -111,17 +112,15 @@ class Rosters(Kind[sa.Roster]):
         return (f"Days off after day {roster.days} are not used: see {', '.join(late[:5])}.",)
 
     def ending(self, roster: sa.Roster, result: Result, settings: Values) -> Ending:
-        counts = roster.breaches(result.best_x).tolist()
-        values = {"energy": number(result.best_energy, 12)} | dict(
-            zip(RULES, map(str, counts), strict=True)
-        )
-        if not any(counts):
+        counts = dict(zip(RULES, roster.breaches(result.best_x).tolist(), strict=True))
+        values = {"energy": number(result.best_energy, 12)}
+        values |= {rule: str(count) for rule, count in counts.items()}
+        broken = "; ".join(f"{rule}, {count}" for rule, count in counts.items() if count)
+        if not broken:
             return Ending("Every rule is kept", "The best roster breaks none.", values, True)
-        broken = "; ".join(f"{rule}, {n}" for rule, n in zip(RULES, counts, strict=True) if n)
+        headline = f"The best roster has energy {number(result.best_energy, 6)}"
         details = f"It breaks these rules: {broken}. There may be no roster that keeps them all."
-        return Ending(
-            f"The best roster has energy {number(result.best_energy, 6)}", details, values
-        )
+        return Ending(headline, details, values)
 
     def downloads(self, roster: sa.Roster, result: Result) -> list[Download]:
         best = result.best_x
@@ -143,7 +142,7 @@ def _days(name: str, text: str) -> tuple[int, ...]:
 
 @cached
 def _roster(
-    rows: Rows, weeks: int, needed: int | None, most_in_a_row: int, weights: tuple[float, ...]
+    rows: Rows, weeks: int, needed: int | None, most_in_a_row: int, weights: sa.RosterWeights
 ) -> sa.Roster:
     nurses = [
         sa.Nurse(
@@ -153,10 +152,4 @@ def _roster(
         )
         for name, days, off in rows
     ]
-    return sa.roster(
-        nurses,
-        weeks,
-        needed=needed,
-        most_in_a_row=most_in_a_row,
-        weights=sa.RosterWeights(*weights),
-    )
+    return sa.roster(nurses, weeks, needed=needed, most_in_a_row=most_in_a_row, weights=weights)

@@ -82,10 +82,10 @@ class GraphPicture(Picture[sa.Spins]):
         edges = len(self.problem.bonds.pairs)
         part = f" (only {MOST_EDGES} edges are drawn)" if edges > MOST_EDGES else ""
         network = replace(self.marks()[0], name=f"cut edge{part}")
-        marks = network, Segments("proposal", boxes=True, colour="accepted")
+        marks: tuple[Mark, ...] = network, Segments("proposal", boxes=True, colour="accepted")
         if 0 < len(self.names) <= _MOST_NAMES:
             x, y = _drawing(self.problem).points.T
-            return (replace(self.thumbnail(), marks=(*marks, Names(x + 0.02, y, self.names))),)
+            marks += (Names(x + 0.02, y, self.names),)
         return (replace(self.thumbnail(), marks=marks),)
 
     def run_columns(self, recording: Recording, frames: Frames) -> Columns:

@@ -168,14 +168,12 @@ class Tours(Kind[sa.Cities]):
 
     def ending(self, cities: sa.Cities, result: Result, settings: Values) -> Ending:
         def described(length: float) -> str:
-            gap = round(length / cities.optimum - 1, 9) + 0.0 if cities.optimum else None
-            return f"{number(length, 6)} {length_unit(cities)}" + (
-                "" if gap is None else f" ({gap:+.1%} on the optimum)"
-            )
+            words = f"{number(length, 6)} {length_unit(cities)}"
+            if not cities.optimum:
+                return words
+            return f"{words} ({round(length / cities.optimum - 1, 9) + 0.0:+.1%} on the optimum)"
 
-        others = "; ".join(
-            f"{name}, {described(value)}" for name, value in baselines(cities).items()
-        )
+        others = "; ".join(f"{name}, {described(it)}" for name, it in baselines(cities).items())
         if len(cities) > MOST_FOR_TWO_OPT:
             others += f" (greedy 2-opt is left out above {MOST_FOR_TWO_OPT:,} cities)"
         return Ending(

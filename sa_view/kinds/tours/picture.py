@@ -39,23 +39,35 @@ class TourPicture(Picture[sa.Cities]):
         super().__init__(cities, settings)
         self.editable = settings.cities != "file"
         self.cost = baselines_cost(cities)
+        self.x, self.y = _drawn_points(cities)
 
     def backdrop(self) -> Chart:
-        return city_map(self.problem, self.editable)
+        cities, points = self.problem, np.array([self.x, self.y])
+        low, high = points.min(axis=1), points.max(axis=1)
+        if self.editable:  # the whole plain map, with room for more cities
+            low, high = np.minimum(low, 0), np.maximum(high, MAP_SIDE)
+        extra = np.maximum((high - low).max() / 2 - (high - low), 0) / 2  # so that it is no sliver
+        ranges = zip(low - extra, high + extra, strict=True)
+        across, up = (Axis("", *padded(*ends, 0.03), ticks={}) for ends in ranges)
+        dots = Points(self.x, self.y, size=7 if len(cities) <= 200 else 3, labels=cities.names)
+        title = "Tour (approximate layout)" if cities.approximate_layout else "Tour"
+        layers = (dots,) if len(cities) <= _MOST_DOTS else ()
+        return Chart("tour", title, across, up, layers, square=True)
 
     def thumbnail(self) -> Chart:
         return replace(self.backdrop(), layers=())
 
     def marks(self, suffix: str = "") -> tuple[Mark, ...]:
-        return (route(self.problem, f"tour{suffix}"),)
+        width = 2.5 if len(self.problem) <= 300 else 1
+        return (Route(self.x, self.y, f"tour{suffix}", width, colour="walker"),)
 
     def columns(self, current: States, best: States) -> Columns:
         return {"tour": current.x}
 
     def run_charts(self, recording: Recording) -> tuple[Chart, ...]:
-        x, y = drawn_points(self.problem)
+        x, y = self.x, self.y
         marks: tuple[Mark, ...] = (
-            replace(route(self.problem, "tour"), heat="temperature"),
+            replace(self.marks()[0], heat="temperature"),
             Edges(x, y, "cut", "dash", colour="rejected", name="would be cut"),
             Edges(x, y, "added", colour="accepted", name="would be added"),
         )
@@ -82,37 +94,11 @@ class TourPicture(Picture[sa.Cities]):
         return baselines(self.problem, halt) | ({"optimum": optimum} if optimum else {})
 
 
-def drawn_points(cities: sa.Cities) -> tuple[np.ndarray, np.ndarray]:
+def _drawn_points(cities: sa.Cities) -> tuple[np.ndarray, np.ndarray]:
     x, y = cities.points.T
     if cities.metric in (Metric.GEO, Metric.GLOBE):  # degrees of longitude shrink towards the poles
         x = x * max(0.3, math.cos(math.radians(y.mean())))
     return x, y
-
-
-def city_map(cities: sa.Cities, on_plain_map: bool) -> Chart:
-    x, y = drawn_points(cities)
-    limits = [
-        (min(0, v.min()), max(MAP_SIDE, v.max())) if on_plain_map else (v.min(), v.max())
-        for v in (x, y)
-    ]
-    side = max(high - low for low, high in limits)
-    across, up = (
-        Axis(
-            "",
-            *padded(
-                min(low, (low + high - side / 2) / 2), max(high, (low + high + side / 2) / 2), 0.03
-            ),
-            ticks={},
-        )
-        for low, high in limits
-    )
-    dots = Points(x, y, size=7 if len(x) <= 200 else 3, labels=cities.names, colour="ink")
-    title = "Tour (approximate layout)" if cities.approximate_layout else "Tour"
-    return Chart("tour", title, across, up, (dots,) * (len(x) <= _MOST_DOTS), square=True)
-
-
-def route(cities: sa.Cities, column: str, colour: str = "walker") -> Route:
-    return Route(*drawn_points(cities), column, 2.5 if len(cities) <= 300 else 1, colour=colour)
 
 
 def _edges_only_in(tours: np.ndarray, others: np.ndarray) -> np.ndarray:

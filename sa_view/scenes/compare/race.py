@@ -46,14 +46,13 @@ def race_work(settings: Settings, names: Sequence[str] = ()) -> Work:
     frames = len(setups) * len(steps)
     epochs = sum(len(setup.schedule.all_epochs.ends) for setup in setups.values())
     drawing = thumbnail_cost(problem) + frames * (50 + problem.freedom())
-    return Work(
-        SingleTask(
-            sum(map(run_cost, setups.values())) + drawing,
-            partial(_view, settings, setups, steps),
-            memory=frames * STATE_COPIES * problem.state_bytes + epochs * EPOCH_BYTES,
-            to_lower="the Budget, the number of methods or the size of the problem",
-        )
+    task = SingleTask(
+        sum(map(run_cost, setups.values())) + drawing,
+        partial(_view, settings, setups, steps),
+        memory=frames * STATE_COPIES * problem.state_bytes + epochs * EPOCH_BYTES,
+        to_lower="the Budget, the number of methods or the size of the problem",
     )
+    return Work(task)
 
 
 def _frame_steps(picture: Picture, setups: dict[str, Setup]) -> np.ndarray:
@@ -144,7 +143,8 @@ def _outcome(problem: Problem, lanes: dict[str, Lane], wasted: str) -> Outcome:
     winners = [name for best, name in bests if best == bests[0][0]]
     headline = f"{winners[0]} got lowest"
     if len(winners) > 1:
-        headline = f"{' and '.join(map(short_name, winners))} tie"
+        *others, last = map(short_name, winners)
+        headline = f"{', '.join(others)} and {last} tie"
     listed = ", ".join(f"{short_name(name)} {number(best, 4)}" for best, name in bests)
     return Outcome(
         headline,
