@@ -49,7 +49,7 @@ def _run_main(main: Statement, head: Head, variables: list[str], scope: Scope) -
         scope = scope.child()  # helpers do not see its local names
     if not (scope.has_head and {*variables} <= {*scope.context.axis_names}):
         declare_variables(variables, scope, main.position)
-    _fill_in_arguments(head, variables, scope, main.position)
+    _fill_in_arguments(head, variables, scope, scope, main.position)
     return _value_of(main.body, scope, main.position)
 
 
@@ -134,13 +134,15 @@ def adopt_variables(names: Sequence[str], scope: Scope) -> None:
         scope.values["x"] = point
 
 
-def _fill_in_arguments(head: Head, given: Sequence[str], scope: Scope, position: int) -> None:
+def _fill_in_arguments(
+    head: Head, given: Sequence[str], scope: Scope, defaults_in: Scope, position: int
+) -> None:
     if scope.language.name == "matlab":
         scope.values["nargin"] = number(len(given))
     for name in head.parameters:
         if name in head.defaults and name not in given:
             try:
-                scope.values[name] = scope.resolve(scope.parse(head.defaults[name], position))
+                scope.values[name] = defaults_in.resolve_tokens(head.defaults[name], position)
             except InputError as error:  # such as None, which only matters if it is used
                 scope.values[name] = Node("unset", f"Its default cannot be read. {error}")
         elif name not in given and name != "...":
@@ -150,7 +152,8 @@ def _fill_in_arguments(head: Head, given: Sequence[str], scope: Scope, position:
 def _call_function(
     function: Statement,
     head: Head,
-    visible: dict[str, Node],
+    around: Scope,
+    at_definition: Scope,
     arguments: list[Node],
     named: dict[str, Node],
     position: int,
@@ -159,10 +162,12 @@ def _call_function(
     optional = _supplied_inside(function, scope)
     given = bind(head.name, head.parameters, optional, arguments, named, position)
     inner = scope.child()
-    inner.values = visible | given
+    # A function sees later changes to the names around it, except in MATLAB.
+    inner.values = (at_definition if scope.language == ("matlab", True) else around).values | given
     inner.callers_values += tuple(scope.values.values())
     del inner.functions[head.name]  # which rules out recursion
-    _fill_in_arguments(head, list(given), inner, position)
+    defaults_in = at_definition if scope.language == ("python", True) else inner
+    _fill_in_arguments(head, list(given), inner, defaults_in, position)
     return _value_of(function.body, inner, function.position)
 
 
@@ -187,9 +192,8 @@ def _run(statements: list[Statement], scope: Scope) -> Node | None:
     """Carry the statements out on `scope`, and return their result if they have one."""
     for index, statement in enumerate(statements):
         if head := statement.head:
-            # A function sees later changes to the names around it, except in MATLAB.
-            visible = dict(scope.values) if scope.language == ("matlab", True) else scope.values
-            scope.functions[head.name] = partial(_call_function, statement, head, visible)
+            snapshot = scope.child()
+            scope.functions[head.name] = partial(_call_function, statement, head, scope, snapshot)
             scope.values.pop(head.name.removesuffix("()"), None)
             continue
         if nested := [inner for inner in all_within([statement]) if inner.head]:

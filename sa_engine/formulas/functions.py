@@ -12,7 +12,6 @@ from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, free_names, splits_a_number, unwrapped
 from sa_engine.formulas.scope import Scope
 from sa_engine.formulas.tree import (
-    PYTHON_LIST,
     Node,
     call,
     combine,
@@ -81,17 +80,19 @@ def _differences(vector: Node) -> Node:
     return subtract(element(vector, later), element(vector, earlier))
 
 
-def _as_array(items: Node) -> Node:
-    return replace(items, value=None) if items.value == PYTHON_LIST else items
+def _copy(items: Node, is_python_list: bool = False) -> Node:
+    return replace(items, copy_key=object(), is_python_list=is_python_list)
 
 
 def _python_range(*limits: Node) -> Node:
-    first, stop, *step = limits if len(limits) > 1 else (number(0), *limits)
+    first, stop = limits[:2] if limits[1:] else (number(0), limits[0])
+    step = limits[2] if limits[2:] else number(1)
     for node in (part for limit in limits for part in limit.walk()):
         if node.kind == "number" and not node.value.is_integer():
             raise refusal("A range takes whole numbers", node.position, "Scale it afterwards.")
-    counts_down = bool(step) and step[0].kind == "negate"
-    return span(first, shifted(stop, 1 if counts_down else -1), *step)
+    if (stride := literal(step)) is None:
+        return span(first, subtract(stop, call("sign", step)), step)
+    return span(first, shifted(stop, 1 if stride < 0 else -1), step)
 
 
 # name: the numbers of arguments it takes, and what it stands for
@@ -101,8 +102,9 @@ _REWRITES: dict[str, tuple[tuple[int, ...], Callable[..., Node]]] = {
     "factorial": ((1,), factorial),
     "choose": ((2,), lambda *pair: call("choose", *pair)),
     "where": ((3,), lambda *parts: combine("where", *parts)),
-    "asarray": ((1,), _as_array),
-    "array": ((1,), lambda items: replace(_as_array(items), copy_key=object())),
+    "array": ((1,), _copy),
+    "asarray": ((1,), lambda items: _copy(items) if items.is_python_list else items),
+    "tuple": ((1,), partial(_copy, is_python_list=True)),
     "diff": ((1,), _differences),
     "range": ((1, 2, 3), _python_range),
     "seq": ((2, 3), span),

@@ -7,7 +7,7 @@ from sa_engine.formulas import vocabulary as known
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, splits_a_number
 from sa_engine.formulas.scope import Scope
-from sa_engine.formulas.tree import PYTHON_LIST, Node, call, choice, combine, length_of, number
+from sa_engine.formulas.tree import Node, call, choice, combine, length_of, number
 from sa_engine.formulas.words import unknown_name
 
 
@@ -132,12 +132,13 @@ def _group(node: Node, scope: Scope) -> Node:
     items = [resolve(child, scope) for child in node.children]
     if not items:
         raise refusal("The brackets are empty", node.position)
+    is_pythons = scope.language == ("python", True)
     if len(items) == 1:
-        return items[0]
+        is_comprehension = node.children[0].kind == "generator"
+        return replace(items[0], is_python_list=is_pythons) if is_comprehension else items[0]
     if node.value == "(" and splits_a_number(node.children) and not scope.language.is_code:
         raise refusal("A comma splits the number", node.children[0].position, COMMA_ADVICE)
-    is_pythons = scope.language == ("python", True)
-    return Node("list", PYTHON_LIST if is_pythons else None, tuple(items), node.position)
+    return Node("list", None, tuple(items), node.position, is_python_list=is_pythons)
 
 
 def _power(node: Node, scope: Scope) -> Node:

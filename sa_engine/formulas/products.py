@@ -7,7 +7,7 @@ from sa_engine.formulas import functions, loops
 from sa_engine.formulas.limits import refusal
 from sa_engine.formulas.parser import free_names, unwrapped
 from sa_engine.formulas.scope import Scope
-from sa_engine.formulas.tree import PYTHON_LIST, Node, call, combine, vector_sources
+from sa_engine.formulas.tree import Node, call, combine, vector_sources
 
 
 class Factor(NamedTuple):
@@ -47,8 +47,8 @@ def resolve_sum(node: Node, scope: Scope) -> Node:
 
 
 def _arithmetic(kind: str, parts: list[Node], signs: str | None = None) -> Node:
-    lists = [part for part in parts if part.value == PYTHON_LIST]
-    others = (part for part in parts if part.value != PYTHON_LIST)
+    lists = [part for part in parts if part.is_python_list]
+    others = (part for part in parts if not part.is_python_list)
     if lists and not any(vector_sources(part) or part.contains("point", "axis") for part in others):
         advice = "For arithmetic on its items, write np.array([...])."
         raise refusal("Python would join or repeat the list", lists[0].position, advice)

@@ -231,7 +231,7 @@ def _ranges(frame: Frame, scope: Scope, dim: int) -> Ranges:
     plain = Scope(scope.context, PLAIN)
     for variable, *limits in frame.ranges:
         position = limits[0][0].position
-        values = (expand(plain.resolve(plain.parse(part, position)), 1, False) for part in limits)
+        values = (expand(plain.resolve_tokens(part, position), 1, False) for part in limits)
         low, high = (value.value if isinstance(value, Constant) else 0.0 for value, _ in values)
         if isinstance(variable, str):
             node = scope.read(variable, position)

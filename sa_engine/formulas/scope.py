@@ -68,10 +68,13 @@ class Scope:
     def resolve(self, node: Node) -> Node:
         return self.context.resolve(node, self)
 
+    def resolve_tokens(self, tokens: list[Token], position: int) -> Node:
+        return self.resolve(self.parse(tokens, position))
+
     def read(self, text: str, position: int) -> Node:
         """The meaning of plain `text`, as if it all stood at `position`."""
         tokens = [token._replace(position=position) for token in scan(text, PLAIN)]
-        return self.resolve(self.parse(tokens, position))
+        return self.resolve_tokens(tokens, position)
 
     def child(self) -> "Scope":
         return replace(self, values=dict(self.values), functions=dict(self.functions))

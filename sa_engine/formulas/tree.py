@@ -18,7 +18,7 @@ below, which no longer depend on a language; expansion and typesetting both read
     where                             condition, value if true, value if false
     call       a function's name      arguments
     reduce     "sum", "norm", ...     a vector
-    list       PYTHON_LIST or None    items
+    list                              items
     range                             first, last (included), step
     element                           a vector, an index from 1 or a vector of them
     loop       (operation, letter)    range, body; the operation is "sum", "prod" or "list"
@@ -34,7 +34,6 @@ from typing import Any
 
 from sa_engine.formulas.limits import MAX_DEPTH, MAX_TREE_SIZE, TOO_DEEP, refusal
 
-PYTHON_LIST = "python"
 _COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 
 
@@ -45,6 +44,7 @@ class Node:
     children: tuple["Node", ...] = ()
     position: int = field(default=0, compare=False)
     copy_key: object = field(default=None, compare=False)  # tells np.array(x) from x itself
+    is_python_list: bool = field(default=False, compare=False)  # which + joins and * repeats
     size: int = field(default=1, compare=False, init=False)
     depth: int = field(default=1, compare=False, init=False)
 
@@ -170,4 +170,5 @@ def element(vector: Node, index: Node) -> Node:
         first = _first_of_unit_range(vector.children[1])
         if first is not None and index.kind == "counter":
             return element(vector.children[0], shifted(index, first - 1))
-    return combine("element", vector, index)
+    is_python_list = vector.is_python_list and index.kind == "range"
+    return Node("element", None, (vector, index), vector.position, is_python_list=is_python_list)

@@ -16,7 +16,7 @@ REDUCTIONS = {"sum", "prod", "mean", "norm", "length", "cumsum", "min", "max"}
 
 # Functions that `functions` rewrites in terms of those above. `library` has many more.
 _REWRITTEN = "log hypot root factorial choose where cases piecewise diff range seq zip enumerate"
-_REWRITTEN += " array asarray c table isempty minimum maximum amin amax"
+_REWRITTEN += " array asarray tuple c table isempty minimum maximum amin amax"
 
 _SPELLINGS = {
     "abs": "fabs absolute",
@@ -40,7 +40,8 @@ _SPELLINGS = {
     "dot": "inner",
     "where": "ifelse iif",
     "range": "arange",
-    "array": "copy list tuple",
+    "array": "copy",
+    "tuple": "list",
     "asarray": "atleast_1d float float64 double boole as.numeric",
     "lgamma": "gammaln loggamma",
     "betaln": "lbeta",

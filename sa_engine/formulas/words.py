@@ -106,7 +106,7 @@ def read_word(token: Token, following: str, names: Names) -> list[Token]:
     if lower == "if" and is_called:
         return [Token("FUNCTION", "where", position)]
     may_be_bare = lower in known.WRITTEN_BARE or word == "Gamma" or lower in known.REDUCTIONS
-    is_type = known.FUNCTIONS.get(lower) in ("array", "asarray")  # dtype=float
+    is_type = known.FUNCTIONS.get(lower) in ("array", "asarray", "tuple")  # dtype=float
     is_called = is_called and (lower != "c" or (word, names.language.name) == ("c", "r"))
     if lower in known.FUNCTIONS and (is_called or may_be_bare or is_type):
         return [Token("FUNCTION", known.FUNCTIONS[lower], position)]

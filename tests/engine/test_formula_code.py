@@ -147,9 +147,13 @@ def test_an_update_that_changes_another_name_is_refused_without_a_head():
         "total = x[0]; first = total; total += x[1]; return first*total",
         "if x[0] > 0: x += 1; else: x -= 1; return sum(x**2)",
         "return sum(x + g(x - 1))",
+        "a = 2; h = lambda t, a=a: a*t; a = 3; return h(x[0])",
+        "k = 1 - 2; return sum(i*x[0] for i in range(3, 0, k))",
+        "k = -1; return np.sum(np.arange(0, 3, -k)*x)",
+        "return np.prod(np.array([t for t in x])*2) + np.prod(np.asarray(list(x)[1:]) + 1)",
     ],
 )
-def test_an_update_that_changes_no_other_name_is_read(body):
+def test_copies_defaults_and_steps_follow_python(body):
     text, namespace = function_of(body), {"np": np}
     exec(text, namespace)
     assert sa.formula(text, dim=3)(POINT) == pytest.approx(namespace["f"](np.array(POINT)))
@@ -158,3 +162,11 @@ def test_an_update_that_changes_no_other_name_is_read(body):
 def test_a_single_number_is_never_updated_in_place():
     text = function_of("total = x; total += g(x); return total*x")
     assert sa.formula(text)([3]) == 27
+
+
+@pytest.mark.parametrize(
+    "items", ["[t for t in x]*2", "[t for t in x] + [5]", "list(x) + list(x)", "list(x)[1:]*2"]
+)
+def test_a_python_list_is_not_taken_for_an_array(items):
+    with pytest.raises(sa.InputError, match="join or repeat"):
+        sa.formula(f"lambda x: np.prod({items})")
