@@ -1,5 +1,6 @@
 """The base class of problems whose state is an array."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,13 @@ class ArrayProblem(Problem):
             kind = np.dtype(self.dtype).name
             raise InputError(f"{name} must be a flat list of {self.size:,} numbers of type {kind}.")
         return array
+
+    def checked_permutation(self, state: ArrayLike, name: str, entry: str) -> np.ndarray:
+        """The same, for a state that puts things in order. A message calls each one an `entry`."""
+        with suppress(TypeError, ValueError):
+            if np.array_equal(np.sort(state), np.arange(self.size)):
+                return np.array(state, self.dtype)
+        raise InputError(f"{name} must list each {entry} from 0 to {self.size - 1} exactly once.")
 
     def __call__(self, state: ArrayLike) -> float:
         moves = self._checked_moves(self.default_proposal())

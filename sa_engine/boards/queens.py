@@ -6,16 +6,16 @@ a row or a column, so only the diagonals are left to mend.
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sa_engine.arrays.problem import ArrayProblem
 from sa_engine.core.compiled import inline
-from sa_engine.core.errors import InputError, require_count
+from sa_engine.core.errors import require_count
 from sa_engine.core.problem import Probe, TemperatureScale
-from sa_engine.core.randomness import below, shuffle
+from sa_engine.core.randomness import below, random_permutation
 
 MIN_QUEENS, MAX_QUEENS = 4, 1000
 
@@ -55,9 +55,7 @@ class _Swaps(NamedTuple):
     helpers = ("diagonals", "spare")  # type: ignore[misc]
 
     def start(self, rows: np.ndarray, rng: np.ndarray) -> None:
-        for column in range(len(rows)):
-            rows[column] = column
-        shuffle(rng, rows)
+        random_permutation(rng, rows)
 
     def energy(self, rows: np.ndarray) -> float:
         return _count(self.spare, rows)
@@ -96,14 +94,11 @@ class Queens(ArrayProblem):
     def minimum(self) -> float:
         return 0.0
 
-    def moves(self, proposal: Any) -> _Swaps:
+    def moves(self, proposal: None) -> _Swaps:
         return _Swaps(*np.zeros((2, 4 * self.count), np.int64))
 
     def checked_state(self, state: ArrayLike, name: str) -> np.ndarray:
-        rows = super().checked_state(state, name)
-        if not np.array_equal(np.sort(rows), np.arange(self.count)):
-            raise InputError(f"{name} must list each row from 0 to {self.count - 1} exactly once.")
-        return rows
+        return self.checked_permutation(state, name, "row")
 
     def temperature_scale(self, probe: Probe) -> TemperatureScale:
         if self.count < 8:  # few solutions, and traps that only heat gets out of

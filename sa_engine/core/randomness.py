@@ -126,6 +126,14 @@ def shuffle(stream: np.ndarray, values: np.ndarray) -> None:
         values[place], values[other] = values[other], values[place]
 
 
+@inline
+def random_permutation(stream: np.ndarray, values: np.ndarray) -> None:
+    """Fill `values` with the numbers from 0, in a random order."""
+    for place in range(len(values)):
+        values[place] = place
+    shuffle(stream, values)
+
+
 def seeds_from(seed: int, count: int) -> np.ndarray:
     """Seeds for independent runs. Asking for more leaves the first ones as they were."""
     seeds = np.empty(count, np.int64)

@@ -71,9 +71,6 @@ class Reheating(Rival):
             raise InputError("Reheating ends each cycle at T = 0, so it has no lowest temperature.")
         super().__post_init__()
 
-    def temperatures(self, epoch: np.ndarray, steps_before: np.ndarray) -> np.ndarray:
-        return np.zeros(len(epoch))  # between the reheatings
-
     def default_proposal(self, problem: Problem) -> Any:
         return Learned() if isinstance(problem, BoxProblem) else problem.default_proposal()
 

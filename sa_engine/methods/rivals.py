@@ -18,16 +18,21 @@ class Rival(Timetable):
 
     steps: int
 
+    temperature = 0.0  # of every epoch, unless the method works out its own
+
     def __post_init__(self) -> None:
         self._keep("steps", require_count("steps", self.steps))
-        self._keep("max_steps", min(self.steps, self.max_steps or self.steps))
         super().__post_init__()
+        self._keep("max_steps", min(self.steps, self.max_steps or self.steps))
 
     def epoch_count(self) -> float:
         return 101  # one more than the budget needs, so that the budget ends the run
 
     def lengths(self, epoch: np.ndarray) -> np.ndarray:
         return np.full(len(epoch), float(math.ceil(self.steps / 100)))
+
+    def temperatures(self, epoch: np.ndarray, steps_before: np.ndarray) -> np.ndarray:
+        return np.full(len(epoch), float(self.temperature))
 
 
 @dataclass(frozen=True)
@@ -42,24 +47,17 @@ class FixedTemperature(Rival):
         require_number("temperature", self.temperature, at_least=0)
         super().__post_init__()
 
-    def temperatures(self, epoch: np.ndarray, steps_before: np.ndarray) -> np.ndarray:
-        return np.full(len(epoch), float(self.temperature))
-
 
 @dataclass(frozen=True)
 class Greedy(Rival):
     """Never goes uphill: annealing at T = 0."""
-
-    def temperatures(self, epoch: np.ndarray, steps_before: np.ndarray) -> np.ndarray:
-        return np.zeros(len(epoch))
 
 
 @dataclass(frozen=True)
 class RandomSearch(Rival):
     """Every step is a fresh uniform draw, always taken: annealing at infinite T and width."""
 
-    def temperatures(self, epoch: np.ndarray, steps_before: np.ndarray) -> np.ndarray:
-        return np.full(len(epoch), math.inf)
+    temperature = math.inf
 
     def fresh_starts(self, epoch: np.ndarray) -> np.ndarray:
         return np.ones(len(epoch), np.bool_)

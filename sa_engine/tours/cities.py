@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,6 +57,8 @@ class Cities(ArrayProblem):
             raise InputError(
                 "Points on the globe are (longitude, latitude), with latitudes to ±90."
             )
+        if self.names is not None and len(self.names) not in (0, len(points)):
+            raise InputError(f"names must hold a name for each of the {len(points):,} cities.")
         if self.optimum is not None:
             require_number("optimum", self.optimum)
         object.__setattr__(self, "points", points)
@@ -79,13 +80,7 @@ class Cities(ArrayProblem):
         return len(self) > 3  # three cities have only one tour
 
     def checked_state(self, state: ArrayLike, name: str) -> np.ndarray:
-        try:
-            is_tour = np.array_equal(np.sort(state), np.arange(len(self)))
-        except (TypeError, ValueError):
-            is_tour = False
-        if not is_tour:
-            raise InputError(f"{name} must list each city from 0 to {len(self) - 1} exactly once.")
-        return np.array(state, CITY)
+        return self.checked_permutation(state, name, "city")
 
     @cached_property
     def distances(self) -> Distances:
@@ -130,7 +125,7 @@ class Cities(ArrayProblem):
             return 0.02 + len(self) / 50_000  # a large table is slower to reach into
         return 1.5 if self._on_globe else 0.15
 
-    def step_cost(self, proposal: Any) -> float:
+    def step_cost(self, proposal: TourMove | None) -> float:
         edges = 4 if proposal in (None, TourMove("reverse")) else 7
         return 0.3 + edges * self.distance_cost + len(self) / 2500
 
@@ -140,7 +135,7 @@ class Cities(ArrayProblem):
     def default_proposal(self) -> TourMove:
         return TourMove()
 
-    def moves(self, proposal: Any) -> TourMoves:
+    def moves(self, proposal: object) -> TourMoves:
         if not isinstance(proposal, TourMove):
             raise InputError(f"proposal must be a TourMove for cities, not {proposal!r}.")
         return TourMoves(self.distances, list(MOVES).index(proposal.kind))

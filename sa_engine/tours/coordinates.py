@@ -78,6 +78,7 @@ def with_hemispheres(table: Table) -> Table:
     targets: dict[int, int] = {}
     for column, what in found.items():
         named = [other for other in columns_called(headings, what) if other not in found]
+        named = [other for other in named if other < body.width]  # the rows may stop short of it
         beside = [other for other in (column - 1, column + 1) if other in body.numeric_columns]
         beside = [other for other in beside if other not in targets.values()]
         has_letters = len(body.rows[0].cell(column)) == 1

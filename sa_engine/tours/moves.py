@@ -7,7 +7,7 @@ import numpy as np
 
 from sa_engine.core.compiled import inline
 from sa_engine.core.errors import InputError
-from sa_engine.core.randomness import below, shuffle
+from sa_engine.core.randomness import below, random_permutation
 from sa_engine.tours.distances import Distances, distance, tour_length
 
 REVERSE, SHIFT, SWAP, MIX = range(4)
@@ -40,9 +40,7 @@ class TourMoves(NamedTuple):
     kind: int
 
     def start(self, tour: np.ndarray, rng: np.ndarray) -> None:
-        for place in range(len(tour)):
-            tour[place] = place
-        shuffle(rng, tour)
+        random_permutation(rng, tour)
 
     def energy(self, tour: np.ndarray) -> float:
         return tour_length(self.distances, tour)

@@ -487,6 +487,7 @@ def test_tables_of_distances(content, names):
         ("id,x,y\n" + STOPS.replace(" ", ","), "Line 2 has 4 cells"),
         ("lat,lon (°W)\n40,-74\n34,-118", "minus sign would mean east"),
         ("lat,NS,lon,EW\n-12,S,77,W", "Line 2"),
+        ("lat,NS,lon,EW\n77,W", "Line 2"),
         ("lat,NS,lon,EO\n12,S,77,O", "Line 2"),
         (SQUARE.replace("9,7", "8,7"), "Line 1.*asymmetric.*line 4"),
         (SQUARE.replace("4", "-4"), "Line 2.*negative"),
