@@ -108,7 +108,7 @@ class Custom(Problem):
     def state_bytes(self) -> int:
         return 8  # a reference; the state itself is the user's
 
-    def walker(self, proposal: Any, start: Any) -> Walker:
+    def walker(self, proposal: None, start: Any) -> Walker:
         if proposal is not None:
             raise InputError("Leave proposal out: this problem has its own moves.")
         start = self.start if start is None else start

@@ -8,13 +8,13 @@ from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sa_engine.core.errors import InputError, require_count
 from sa_engine.core.percent import percent
 from sa_engine.core.pickling import SOURCE, PickledWithoutSource
-from sa_engine.core.problem import Problem
 from sa_engine.core.randomness import checked_seed, seeds_from
-from sa_engine.custom.problems import as_problem
+from sa_engine.custom.problems import ProblemLike, as_problem
 from sa_engine.experiments.dual_annealing import DualAnnealing
 from sa_engine.experiments.experiment import LIBRARY_MEMORY_LIMIT, Experiment, Task
 from sa_engine.experiments.minimum import Minimum
@@ -216,7 +216,7 @@ def _curve_steps(setup: Setup) -> np.ndarray:
 
 
 def compare(
-    problem: Problem | Callable[[np.ndarray], float],
+    problem: ProblemLike,
     methods: Mapping[str, Method],
     *,
     runs: int = 200,
@@ -224,7 +224,7 @@ def compare(
     minimum: float | None = None,
     start: Any = None,
     seed: int | None = None,
-    bounds: Any = None,
+    bounds: ArrayLike | None = None,
     workers: int | None = None,
 ) -> Comparison:
     """Run each method many times, and say how often it succeeds.

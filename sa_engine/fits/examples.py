@@ -21,9 +21,7 @@ class Example(NamedTuple):
 
     def measurements(self) -> Measurements:
         """Always the same ones, rounded as an instrument would."""
-        errors = np.array(
-            [NormalDist().inv_cdf(bits / 2**53) for bits in seeds_from(1, len(self.x))]
-        )
+        errors = np.vectorize(NormalDist().inv_cdf)(seeds_from(1, len(self.x)) / 2**53)
         curve = fit(self.model, self.x, self.x, self.bounds).predict(self.truth)
         return Measurements(self.x, (curve + self.noise * errors).round(2), *self.headings)
 

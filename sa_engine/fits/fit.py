@@ -25,9 +25,10 @@ from sa_engine.landscapes.starts import find_defined_point
 from sa_engine.landscapes.walker import PointWalker, new_point_walker
 from sa_engine.tables import MAX_ROWS
 
-MAX_WORK = (
-    2e7  # rows times the model's operations, so that one step stays under a tenth of a second
-)
+# Rows times the model's operations, so that one step stays under a tenth of a second.
+MAX_WORK = 2e7
+
+Parameters = ArrayLike | Mapping[str, float]  # in the order of a fit's names, or by name
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ class Fit(BoxProblem):
     def model(self) -> Program:
         return compile_program(self.reading.expression, self.dim + 1)
 
-    def __call__(self, parameters: Any) -> float:
+    def __call__(self, parameters: Parameters) -> float:
         return float(self.energies(self.point(parameters, "The parameters")[None])[0])
 
     def energies(self, points: np.ndarray) -> np.ndarray:
@@ -69,11 +70,11 @@ class Fit(BoxProblem):
             value = [value[parameter] for parameter in self.names]
         return super().point(value, name)
 
-    def named(self, parameters: Any) -> dict[str, float]:
+    def named(self, parameters: Parameters) -> dict[str, float]:
         """The parameters by name."""
         return dict(zip(self.names, self.point(parameters, "The parameters").tolist(), strict=True))
 
-    def predict(self, parameters: Any, x: ArrayLike | None = None) -> np.ndarray:
+    def predict(self, parameters: Parameters, x: ArrayLike | None = None) -> np.ndarray:
         """The model's values.
 
         Args:
@@ -83,7 +84,7 @@ class Fit(BoxProblem):
         at = self.x if x is None else as_numbers(x)
         return self.curves(self.point(parameters, "The parameters")[None], at.ravel())[0]
 
-    def residuals(self, parameters: Any) -> np.ndarray:
+    def residuals(self, parameters: Parameters) -> np.ndarray:
         """Each measurement less the model's value there."""
         return self.y - self.predict(parameters)
 
@@ -209,7 +210,7 @@ def _checked_data(x: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     return x.copy(), y.copy()
 
 
-def _checked_range(name: str, pair: Any) -> tuple[float, float]:
+def _checked_range(name: str, pair: object) -> tuple[float, float]:
     ends = as_numbers(pair)
     if ends.shape != (2,) or not np.abs(ends).max() <= LARGEST_VALUE:
         raise InputError(f"The range of {name} must be two finite numbers, not {pair!r}.")

@@ -80,9 +80,10 @@ def _default_columns(table: Table) -> tuple[str, str]:
     if not table.rows or (len(table.rows) == 1 and not columns):
         raise InputError("The table has no rows of data.")
     if len(columns) < 2:
-        text = [f"{table.headings[column]} holds text such as {quoted(table.rows[0].cell(column))}"
-                for column in table.text_columns[:1]]  # fmt: skip
-        found = ", and ".join([f"this table has {len(columns)}", *text])
+        found = f"this table has {len(columns)}"
+        for column in table.text_columns[:1]:
+            example = quoted(table.rows[0].cell(column))
+            found += f", and {table.headings[column]} holds text such as {example}"
         raise InputError(f"A fit needs two columns of numbers, but {found}.")
     first, *others = columns
     is_counter = table.header and table.header.cell(columns[first]).lower() in _COUNTERS

@@ -105,7 +105,7 @@ def posterior(problem: Fit, *, seed: int | None = 1) -> Posterior:
     if not isinstance(problem, Fit):
         raise InputError(f"posterior needs a problem from fit(), not {problem!r}.")
     seed, halt = checked_seed(seed), checked_halt(None)
-    return posterior_round(problem, find_wells(problem, seed, halt), seed, halt)
+    return posterior_around(problem, find_wells(problem, seed, halt), seed, halt)
 
 
 def why_no_noise(fit: Fit, lowest: float) -> str:
@@ -119,7 +119,7 @@ def why_no_noise(fit: Fit, lowest: float) -> str:
     return ""
 
 
-def posterior_round(fit: Fit, wells: Wells, seed: int, halt: np.ndarray) -> Posterior:
+def posterior_around(fit: Fit, wells: Wells, seed: int, halt: np.ndarray) -> Posterior:
     """Sample the deepest of these wells, and any other that is nearly as deep."""
     best, lowest = wells.points[0], float(wells.energies[0])
     if reason := why_no_noise(fit, lowest):

@@ -22,10 +22,8 @@ class Wells(NamedTuple):
     energies: np.ndarray
 
     def along_with(self, point: np.ndarray, energy: float) -> "Wells":
-        place = int(np.searchsorted(self.energies, energy))
-        return Wells(
-            np.insert(self.points, place, point, 0), np.insert(self.energies, place, energy)
-        )
+        at = int(np.searchsorted(self.energies, energy))
+        return Wells(np.insert(self.points, at, point, 0), np.insert(self.energies, at, energy))
 
 
 def _evaluations(fit: Fit) -> int:

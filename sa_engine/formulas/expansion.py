@@ -210,13 +210,10 @@ class _Expander:
         parts = total, chosen, self.apply(Op.SUBTRACT, [total, chosen])
         logs = [self.apply(Op.LOG_GAMMA, [self.apply(Op.ADD, [part, 1.0])]) for part in parts]
         is_inside = self.apply(Op.LESS, [-1.0, self.apply(Op.MIN, parts)])
-        is_whole = self.apply(
-            Op.EQUAL, [total, self.apply(Op.FLOOR, [self.apply(Op.ABS, [total])])]
-        )
-        outside = self.apply(Op.WHERE, [is_whole, 0.0, math.nan])
-        return self.apply(
-            Op.WHERE, [is_inside, self.apply(Op.EXP, [self.add("+--", logs)]), outside]
-        )
+        whole = self.apply(Op.FLOOR, [self.apply(Op.ABS, [total])])
+        outside = self.apply(Op.WHERE, [self.apply(Op.EQUAL, [total, whole]), 0.0, math.nan])
+        inside = self.apply(Op.EXP, [self.add("+--", logs)])
+        return self.apply(Op.WHERE, [is_inside, inside, outside])
 
     def choice(self, node: Node) -> Value:
         condition = self.value(node.children[0])

@@ -13,7 +13,7 @@ from sa_engine.formulas.brackets import (
     outside_brackets,
 )
 from sa_engine.formulas.limits import refusal
-from sa_engine.formulas.scanner import Token, made_up
+from sa_engine.formulas.scanner import Token, made_up, spaced_out
 from sa_engine.formulas.vocabulary import COUNTERS, FUNCTIONS, KEYWORDS
 
 # These patterns run over the tokens' texts, each followed by one space.
@@ -67,7 +67,7 @@ def read_frame(tokens: list[Token], text: str) -> Frame:
     frame = Frame()
     tokens = _take_goal(tokens[1:] if tokens and tokens[0].kind == "=" else tokens, text, frame)
     tokens = _with_wide_spaces(tokens, text)
-    spelled = _spelled(tokens)
+    spelled = spaced_out(tokens)
     offsets = [0, *accumulate(len(token.text) + 1 for token in tokens)]
     conditions: list[list[Token]] = []
     index, in_tail, is_constrained = 0, False, False
@@ -104,16 +104,12 @@ def read_frame(tokens: list[Token], text: str) -> Frame:
     return frame
 
 
-def _spelled(tokens: list[Token]) -> str:
-    return "".join(f"{token.text} " for token in tokens)
-
-
 def _with_wide_spaces(tokens: list[Token], text: str) -> list[Token]:
     """A wide space sets a range apart as \\quad does, so `x^2   x > 0` holds no product."""
     spaced = tokens[:1]
     for index, token in enumerate(tokens[1:], start=1):
         is_apart = _WIDE_SPACE.search(text, max(0, token.position - 3), token.position)
-        if is_apart and _RANGE_START.match(_spelled(tokens[index : index + 4])):
+        if is_apart and _RANGE_START.match(spaced_out(tokens[index : index + 4])):
             before = spaced[-1]
             if before.kind in ("NUMBER", "WORD", ")") and before.text not in KEYWORDS:
                 spaced.append(Token("gap", "quad", token.position))
@@ -176,7 +172,7 @@ def _take_goal(tokens: list[Token], text: str, frame: Frame) -> list[Token]:
         last = closing(tokens, end) + 1 if tokens[end:] else end
         goal = [token for token in tokens[end:last] if token.kind == "WORD"]
         tokens = made_up(tokens[0].position, goal, ("_", "_"), tokens[1:end], tokens[last:])
-    if not (match := _GOAL.match(_spelled(tokens[:12]))):
+    if not (match := _GOAL.match(spaced_out(tokens[:12]))):
         return tokens
     word, *rest = tokens[match[0].count(" ") - 1 :]
     if rest[1:] and rest[0].kind == "_":
@@ -184,7 +180,7 @@ def _take_goal(tokens: list[Token], text: str, frame: Frame) -> list[Token]:
         below, rest = rest[2 : end - 1] if end > 2 else rest[1:2], rest[end:]
         if any(token.text in COUNTERS for token in below):
             return tokens
-        spelled = _spelled(below)
+        spelled = spaced_out(below)
         named = re.search(rf"(?:^|[<>]=? ){_NAMES}(?=$|in |[<>])", spelled)
         if not named or (
             named[0] != spelled and _take_range(below, spelled, 0, frame) < len(below)

@@ -119,16 +119,14 @@ def resolve_call(function: Node, group: Node, scope: Scope) -> Node:
             advice = f"For the reciprocal, write 1/{name}(x)."
             raise refusal(f"Cannot tell what {name}^-1 means", function.position, advice)
         name, exponent = f"a{name}", None
+    counter = unwrapped(below).value  # the i of max_i |x_i|
     if below is NOTHING:
-        value = _call(name, group, function.position, scope)
+        value = call_by_name(name, group, function.position, scope)
     elif name == "log" and len(group.children) == 1:
         value = call("log", scope.resolve(group), scope.resolve(below))
-    elif name in known.EXTREMES and unwrapped(below).value in free_names(group) - {
-        *known.AXES,
-        *scope.values,
-    }:  # max_i |x_i|
+    elif name in known.EXTREMES and counter in free_names(group) - {*known.AXES, *scope.values}:
         indices = loops.every_index(function.position, scope)
-        terms = loops.over_counter("list", unwrapped(below).value, indices, group, scope)
+        terms = loops.over_counter("list", counter, indices, group, scope)
         value = _reduce(name, terms, scope)
     else:
         advice = "A goal such as min_x comes first of all." if name in known.EXTREMES else ""
@@ -177,7 +175,7 @@ def _without_defaults(node: Node) -> Node:
     return node
 
 
-def _call(name: str, group: Node, position: int, scope: Scope) -> Node:
+def call_by_name(name: str, group: Node, position: int, scope: Scope) -> Node:
     written = [part for part in group.children if part.kind != "keyword"]
     keywords = {part.value: part.children[0] for part in group.children if part.kind == "keyword"}
     if name not in scope.functions:
@@ -263,9 +261,7 @@ def _built_in(name: str, arguments: list[Node], position: int, scope: Scope) -> 
     match name:
         case "log":
             require(1, 2)
-            if len(arguments) == 2 and not (
-                first.contains("point", "axis") or scope.language.is_code
-            ):
+            if arguments[1:] and not (first.contains("point", "axis") or scope.language.is_code):
                 advice = "Write log_2(x), or ln(a)/ln(b)."
                 raise refusal("Cannot tell which argument of log is the base", position, advice)
             return call("log" if len(arguments) == 2 else "ln", *arguments)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sa_engine.formulas.brackets import closing, split_outside_brackets
 from sa_engine.formulas.limits import refusal
-from sa_engine.formulas.scanner import Token
+from sa_engine.formulas.scanner import Token, spaced_out
 from sa_engine.formulas.vocabulary import REDUCTIONS, WRITTEN_BARE
 
 _LONGEST_HEAD = 800  # tokens: room for 100 subscripted parameters
@@ -27,11 +27,9 @@ _HEADS = [
     )
 ]
 # In code these would assign to an element.
+_SUBSCRIPT = r"(?:_ \w+ |(?:_ )?\{ [\w ]+\} )?"
 _MATHS_HEADS = [
-    (
-        re.compile(rf"(?:{_WORD} = )?(?P<name>{_WORD}) (?:_ \w+ |(?:_ )?\{{ [\w ]+\}} )?{_LIST}= "),
-        False,
-    ),
+    (re.compile(rf"(?:{_WORD} = )?(?P<name>{_WORD}) {_SUBSCRIPT}{_LIST}= "), False),
     (re.compile(rf"(?P<name>{_WORD}) \[ (?P<parameters>[^][]*)\] = "), False),
 ]
 _INDEXED = re.compile(r"(?P<name>[A-Za-z]+) ?_(?P<brace> \{)? ?(?P<counter>[ijk]) (?(brace)\} )= ")
@@ -50,7 +48,7 @@ class Head:
 def read_head(tokens: list[Token], is_code: bool) -> Head | None:
     """The head that `tokens` start with, if there is one."""
     tokens = tokens[:_LONGEST_HEAD]
-    spelled = "".join(f"{token.text} " for token in tokens)
+    spelled = spaced_out(tokens)
     for pattern, has_block in _HEADS if is_code else _HEADS + _MATHS_HEADS:
         if not (match := pattern.match(spelled)):
             continue

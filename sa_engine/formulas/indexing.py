@@ -87,11 +87,9 @@ def _square_bracket_index(vector: Node, index: Node, scope: Scope) -> Node | Non
     """Slices and negative indices, on which Python and R disagree."""
     is_negative = index.kind == "term" and index.value == (("", True),)
     language, length = scope.language.name, length_of(vector)
-    if not is_negative and index.kind != "colons":
+    if not is_negative and (index.kind != "colons" or language == "r"):
         return None
     if language == "r":
-        if not is_negative:
-            return None
         dropped = scope.resolve(index.children[0])
         if literal(dropped) == 1:
             return span(number(2), length)

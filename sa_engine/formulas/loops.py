@@ -83,10 +83,9 @@ def resolve_iterators(operation: str, body: Node, iterators: Sequence[Node], sco
     if name in ("", "x", "y", "z"):
         advice = f"Write {operation}(x^2) over the coordinates, or {operation}([a, b])."
         raise refusal(f"{operation} takes one argument, but has another", first.position, advice)
-    if not later:
-        return over_counter(operation, name, values, body, scope)
     inner, counter = scope.with_counter(name, body.position)
-    return loop(operation, counter, values, resolve_iterators(operation, body, later, inner))
+    term = resolve_iterators(operation, body, later, inner) if later else inner.resolve(body)
+    return loop(operation, counter, values, term)
 
 
 def resolve_generator(generator: Node, operation: str, scope: Scope) -> Node:
@@ -119,11 +118,7 @@ def enter_loop(names: Sequence[str], source: Node, scope: Scope) -> tuple[Scope,
     for name, column in zip(names, columns, strict=True):
         if column.kind == "enumeration":
             start = column.children[0]
-            moved = combine("add", counter, start, value="++")
-            is_plain = start.kind == "number"
-            inner.values[name] = (
-                shifted(counter, start.value - 1) if is_plain else shifted(moved, -1)
-            )
+            inner.values[name] = shifted(combine("add", counter, start, value="++"), -1)
             continue
         if not vector_sources(scope.use_as_vector(column)):
             raise refusal("A loop runs over a single number", column.position)

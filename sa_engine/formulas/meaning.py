@@ -5,7 +5,7 @@ from dataclasses import replace
 from sa_engine.formulas import functions, indexing, loops, products
 from sa_engine.formulas import vocabulary as known
 from sa_engine.formulas.limits import refusal
-from sa_engine.formulas.parser import COMMA_ADVICE, NOTHING, splits_a_number
+from sa_engine.formulas.parser import COMMA_ADVICE, splits_a_number
 from sa_engine.formulas.scope import Scope
 from sa_engine.formulas.tree import Node, call, choice, combine, length_of, number
 from sa_engine.formulas.words import unknown_name
@@ -47,11 +47,10 @@ def resolve(node: Node, scope: Scope) -> Node:
         case "call":
             return functions.resolve_call(parts[0], parts[1], scope)
         case "method":
-            function = Node("function", known.FUNCTIONS.get(node.value), (NOTHING, NOTHING))
-            if function.value is None:
+            if node.value == "shape":
                 raise refusal("Write len(x) for the shape", node.position)
-            function.position = node.position
-            return functions.resolve_call(function, combine("group", *parts, value="("), scope)
+            name, arguments = known.FUNCTIONS[node.value], combine("group", *parts, value="(")
+            return functions.call_by_name(name, arguments, node.position, scope)
         case "subscript" | "index":
             if parts[0].kind == "method" and parts[0].value == "shape":
                 return length_of(scope.use_as_vector(resolve(parts[0].children[0], scope)))

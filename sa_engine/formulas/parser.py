@@ -55,7 +55,7 @@ class _Builder(lark.Transformer[lark.Token, Node]):
     def sum(self, *parts: Any) -> Node:
         return combine("sum", *parts[::2], value="+" + "".join(parts[1::2]))
 
-    def colons(self, *parts: Any) -> Node:
+    def colons(self, *parts: Node | lark.Token) -> Node:
         limits = [NOTHING]
         for part in parts:
             if isinstance(part, Node):
@@ -65,7 +65,7 @@ class _Builder(lark.Transformer[lark.Token, Node]):
         colon = next(part for part in parts if not isinstance(part, Node))
         return Node("colons", None, tuple(limits), _at(colon))
 
-    def term(self, *parts: Any) -> Node:
+    def term(self, *parts: Node | lark.Token) -> Node:
         """Its value holds, for each factor, the operator before it and whether it is negated."""
         joints, factors, operator, is_negated = [], [], "", False
         for part in parts:
@@ -102,10 +102,10 @@ class _Builder(lark.Transformer[lark.Token, Node]):
         return Node("bars", str(bar), (inside,), _at(bar))
 
     def function(self, name: lark.Token, below: Node | None, above: Node | None) -> Node:
-        return Node("function", str(name), (below or NOTHING, above or NOTHING), _at(name))
+        """Its kind is "function", or "big" for a sum or product sign."""
+        return Node(name.type.lower(), str(name), (below or NOTHING, above or NOTHING), _at(name))
 
-    def big(self, name: lark.Token, below: Node | None, above: Node | None) -> Node:
-        return Node("big", str(name), (below or NOTHING, above or NOTHING), _at(name))
+    big = function
 
     def group(self, bracket: lark.Token, arguments: Node = NOTHING) -> Node:
         return Node("group", str(bracket), arguments.children, _at(bracket))

@@ -138,10 +138,9 @@ def _check_label(factors: list[Factor], scope: Scope) -> None:
 def _check_denominators(factors: list[Factor], scope: Scope) -> None:
     """1/2 x is x/2, but books write x^2/2 sigma^2 for a division by 2 sigma^2."""
     for top, bottom, after in zip(factors, factors[1:], factors[2:], strict=False):
-        is_beside = bottom.operator == "/" and not after.operator
-        is_named = (
-            is_beside and _base(after.node).kind == "name" and not _is_exponential(after.node)
-        )
+        if bottom.operator != "/" or after.operator:
+            continue
+        is_named = _base(after.node).kind == "name" and not _is_exponential(after.node)
         if is_named and _is_constant(after.node, scope) and not _is_constant(top.node, scope):
             advice = "Put brackets around it, or write * before what is not part of it."
             raise refusal("Cannot tell where the denominator ends", after.node.position, advice)
@@ -210,10 +209,8 @@ def _reach_of_function(function: Node, rest: list[Factor], scope: Scope) -> int:
     count, has_variable = 0, False
     for factor in rest:
         kind = _base(factor.node).kind
-        starts_function = kind in ("function", "call", "big", "root") or _is_exponential(
-            factor.node
-        )
-        if count and (factor.operator or starts_function):
+        starts_function = kind in ("function", "call", "big", "root")
+        if count and (factor.operator or starts_function or _is_exponential(factor.node)):
             break
         if has_variable and kind in ("group", "fraction", "bars"):
             raise unclear

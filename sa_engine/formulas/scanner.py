@@ -145,12 +145,17 @@ def made_up(position: int, *parts: tuple[str, str] | list[Token]) -> list[Token]
     return [token for tokens in lists for token in tokens]
 
 
+def spaced_out(tokens: list[Token]) -> str:
+    """The tokens' texts, each followed by one space, for a pattern to match."""
+    return "".join(f"{token.text} " for token in tokens)
+
+
 def _with_numbered_names(tokens: list[Token]) -> list[Token]:
     """In typed maths a_1, a_{1} and a₁ are all the name a1."""
     joined, index = [], 0
     while index < len(tokens):
         token = tokens[index]
-        ahead = " ".join(following.text for following in tokens[index : index + 5]) + " "
+        ahead = spaced_out(tokens[index : index + 5])
         match = re.match(r"(\w+?) ?_ ?(?:\{ (\d+) \}|(\d+)) ", ahead)
         if match and token.kind == "WORD" and not re.search("(log|ln|sum|prod)$", match[1].lower()):
             token = token._replace(text=match[1] + (match[2] or match[3]))
@@ -186,8 +191,8 @@ def _tokens(text: str, offset: int, words: str = "maths") -> list[Token]:
         elif kind in ("superscript", "subscript"):
             mark = "^" if kind == "superscript" else "_"
             plain = unicodedata.normalize("NFKC", spelling).translate(_LOOKALIKES)
-            tokens += [Token(mark, mark, position), Token("OPEN", "{", position)]
-            tokens += [*_tokens(plain, position), Token(")", "}", position)]
+            script = _tokens(plain, position)
+            tokens += made_up(position, (mark, mark), ("OPEN", "{"), script, (")", "}"))
         elif kind in ("gap", "constraint"):
             tokens.append(Token(kind, "quad" if kind == "gap" else "s.t.", position))
         elif kind == "cases":
@@ -202,15 +207,13 @@ def _tokens(text: str, offset: int, words: str = "maths") -> list[Token]:
 
 def _symbol(spelling: str, position: int) -> list[Token]:
     if spelling in _SYMBOLS:
-        kind, text = _SYMBOLS[spelling]
-        return [Token(kind, text, position)]
+        return made_up(position, _SYMBOLS[spelling])
     if spelling[0] == "\\" and spelling[1:].isalpha() and spelling.isascii():
         if spelling in ("\\int", "\\lim", "\\partial", "\\over", "\\pm", "\\xi"):
             raise refusal(f"{spelling} cannot be used", position)
         return [Token("WORD", spelling[1:], position)]
     if spelling in "½⅓⅔¼¾⅕⅙⅛":
         top, bottom = unicodedata.normalize("NFKC", spelling).split("⁄")
-        parts = (("frac", "frac"), ("NUMBER", top), ("NUMBER", bottom))
-        return [Token(kind, text, position) for kind, text in parts]
+        return made_up(position, ("frac", "frac"), ("NUMBER", top), ("NUMBER", bottom))
     advice = "Angles are in radians." if spelling == "°" else "Remove it, or retype that part."
     raise refusal(f"The character {spelling!r} is not part of a formula", position, advice)

@@ -22,6 +22,7 @@ _JOINS_LINES = ("SIGN", "TIMES", "^", "=", "=>", "?", "COMPARE", "UPDATE")
 _UPDATES = {f"{mark}=": ("SIGN" if mark in "+-" else "TIMES", mark) for mark in "+-*/"}
 _UPDATES["**="] = ("^", "^")
 _INTRODUCES_DEFINITIONS = ("where", "with")
+_MATLAB_ENDS = ("end", "endif", "endfor", "endfunction")
 # Statements that leave the value alone, and those that leave it undefined.
 _ASIDE = re.compile(r"""(f?printf?|disp|cat|stopifnot|console \. log) \(|assert (?!=)|pass |["']""")
 _FAILURE = re.compile(r"(raise|throw) \w|(error|stop) \(")
@@ -55,7 +56,7 @@ class _Reader:
         self.language = language
         has_block = language.is_code and bool(re.search(r"\b(def|function)\b", text))
         self.lines_end_statements = has_block and language.name in ("python", "r", "matlab")
-        self.inside_if = False
+        self.stops: tuple[str, ...] = ()  # inside R's if, an else ends the statement
         self.output = ""  # what a bare return gives in MATLAB
 
     def peek(self) -> str:
@@ -88,12 +89,11 @@ class _Reader:
             found += self.statement()
 
     def at_end(self) -> bool:
-        return self.language.name == "matlab" and self.peek() in (
-            "end",
-            "endif",
-            "endfor",
-            "endfunction",
-        )
+        return self.language.name == "matlab" and self.peek() in _MATLAB_ENDS
+
+    def skip_end(self) -> None:
+        if self.at_end():
+            self.take(1)
 
     def at_definitions(self, index: int) -> bool:
         following = self.rest[index + 1 : index + 2]
@@ -158,25 +158,20 @@ class _Reader:
         if head := read_head(self.rest, self.language.is_code):
             self.take(head.length)
             self.output = head.output or self.output
-            body = self.body(column) if head.has_block else [self.returned(position, self.line())]
+            body = self.body(column) if head.has_block else [self.returned(position)]
             if head.output:
-                body.append(self.returned(position, made_up(position, ("WORD", head.output))))
-            if head.has_block and self.at_end():
-                self.take(1)
+                body.append(self.returned(position, head.output))
+            if head.has_block:
+                self.skip_end()
             return [Statement("define", position, head=head, body=body)]
         if self.peek() in ("for", "if"):
             return [self.loop(column) if self.peek() == "for" else self.conditional(column)]
         if self.peek() == "return":
             self.take(1)
-            value = (
-                made_up(position, ("WORD", self.output))
-                if self.output
-                else self.line("else" if self.inside_if and self.language.name == "r" else "")
-            )
-            return [self.returned(position, value)]
+            return [self.returned(position, self.output)]
         if self.language.is_code and _FAILURE.match(self.upcoming()):
             self.line()
-            return [self.returned(position, made_up(position, ("WORD", "nan")))]
+            return [self.returned(position, "nan")]
         if self.language.is_code and _ASIDE.match(self.upcoming()):
             self.line()
             return []
@@ -191,12 +186,13 @@ class _Reader:
         if self.language.name == "r" and texts == ["<", "-"]:
             self.rest = [self.rest[0], Token("=", "=", self.rest[1].position), *self.rest[3:]]
 
-    def returned(self, position: int, value: list[Token]) -> Statement:
+    def returned(self, position: int, name: str = "") -> Statement:
+        """A return of `name`, or else of the rest of the line."""
+        value = made_up(position, ("WORD", name)) if name else self.line(*self.stops)
         return Statement("return", position, value)
 
     def assignment_or_result(self, position: int) -> Statement:
-        stops = ("else",) if self.language.name == "r" and self.inside_if else ()
-        tokens = self.line(*stops)
+        tokens = self.line(*self.stops)
         if not tokens:
             raise refusal("Something is missing", position)
         split = find_outside_brackets(tokens, "=", *_UPDATES)
@@ -262,16 +258,15 @@ class _Reader:
         if len(parts) > 1:
             source = _counted_range(parts[0][split + 1 :], parts[1:], names[0], position)
         loop = Statement("for", position, source, names, body=self.body(column))
-        if self.at_end():
-            self.take(1)
+        self.skip_end()
         return loop
 
     def conditional(self, column: int) -> Statement:
-        position, was_inside_if = self.rest[0].position, self.inside_if
+        position, outer_stops = self.rest[0].position, self.stops
         branch = Statement("if", position, self.header())
-        self.inside_if = True
+        self.stops = ("else",) if self.language.name == "r" else ()
         branch.body = self.body(column)
-        self.inside_if = was_inside_if
+        self.stops = outer_stops
         self.skip_separators()
         belongs_here = bool(self.rest) and (
             self.language.name != "python" or self.column() == column
@@ -282,8 +277,7 @@ class _Reader:
         if belongs_here and self.peek() == "else":
             self.take(1)
             branch.otherwise = self.body(column)
-        if self.at_end():
-            self.take(1)
+        self.skip_end()
         return branch
 
 

@@ -133,14 +133,9 @@ class Timetable:
     @cached_property
     def all_epochs(self) -> Epochs:
         """Every epoch, unless patience or a target ends the run sooner."""
-        _, temperatures, ends, fresh_starts, endings = zip(*self._blocks(), strict=True)
-        return Epochs(
-            0,
-            np.concatenate(temperatures),
-            np.concatenate(ends),
-            np.concatenate(fresh_starts),
-            endings[-1],
-        )
+        _, *columns, endings = zip(*self._blocks(), strict=True)
+        temperatures, ends, fresh_starts = map(np.concatenate, columns)
+        return Epochs(0, temperatures, ends, fresh_starts, endings[-1])
 
     @property
     def total_steps(self) -> int | float:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -93,7 +93,7 @@ class Roster(ArrayProblem):
         count_breaches(self.moves(None), rows, counts)
         return counts.reshape(*states.shape[:-1], -1)
 
-    def moves(self, proposal: Any) -> Shifts:
+    def moves(self, proposal: None) -> Shifts:
         # As whole multiples of one power of two, the weights add up exactly and nothing drifts.
         highest = max(sum(self.weights), 1e-290) * (self.size + sum(self.needed))
         grain = 2.0 ** (math.frexp(highest)[1] - 52)
@@ -116,7 +116,7 @@ class Roster(ArrayProblem):
         hot, cold = max(weights) / 2, min(weights) / 12
         return TemperatureScale(hot, cold / hot, steps=min(1000 * self.size, 20_000_000))
 
-    def step_cost(self, proposal: Any) -> float:
+    def step_cost(self, proposal: None) -> float:
         return 2 + len(self.nurses) / 15
 
 

@@ -1,17 +1,15 @@
 """Telling titles, comments and the header from the data under them."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 from sa_engine.core.errors import InputError
 from sa_engine.tables.numbers import is_missing, is_quantity
 from sa_engine.tables.spaces import join_words
-from sa_engine.tables.table import Row, Table
+from sa_engine.tables.table import IsKnown, Row, Table
 
 ROW_NAMES = "row"  # the heading given to a column of row names
-IsKnown = Callable[[str], bool]
 
 
 def is_comment(row: Row, separator: str) -> bool:

@@ -1,6 +1,6 @@
 """From the content of a file to a table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -9,7 +9,7 @@ from sa_engine.tables.headers import divide, is_comment, with_row_names
 from sa_engine.tables.numbers import quoted
 from sa_engine.tables.spaces import regroup
 from sa_engine.tables.splitting import split_text
-from sa_engine.tables.table import SAMPLE_ROWS, Row, Table
+from sa_engine.tables.table import SAMPLE_ROWS, IsKnown, Row, Table
 from sa_engine.tables.text import require_small, text_of
 from sa_engine.tables.workbooks import is_workbook, workbook_rows
 
@@ -20,10 +20,7 @@ SUMMARY_WORDS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "av
 
 
 def read_table(
-    content: str | bytes,
-    *,
-    is_known: Callable[[str], bool] = lambda heading: False,
-    max_rows: int = MAX_ROWS,
+    content: str | bytes, *, is_known: IsKnown = lambda heading: False, max_rows: int = MAX_ROWS
 ) -> Table:
     """Read a table, or raise an `InputError` that names the line at fault.
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from sa_engine.core.errors import InputError
 from sa_engine.tables.numbers import is_missing, is_quantity
-from sa_engine.tables.table import SAMPLE_ROWS, Row, Table
+from sa_engine.tables.table import SAMPLE_ROWS, IsKnown, Row, Table
 
 UNIT = re.compile(r"[(\[].*|.*[)\]]|°.?|/")
 SECOND_WORD = re.compile(r"(no|nr|number|name|id|coord|coordinate|pos|position)\.?", re.IGNORECASE)
@@ -22,12 +22,11 @@ def join_words(row: Row) -> Row:
     return Row(row.line, cells)
 
 
-def regroup(table: Table, lines: list[str], is_known: Callable[[str], bool]) -> Table:
+def regroup(table: Table, lines: list[str], is_known: IsKnown) -> Table:
     """Turn a table of words into one of cells. `lines` is the text that it was read from."""
     header, rows = table.header, table.rows
     everything = [header, *rows] if header else rows
-    widths = {row.width for row in everything}
-    if len(widths) == 1:
+    if len({row.width for row in everything}) == 1:
         return table
     # Columns that are lined up have more than one space between them.
     if "  " in lines[rows[0].line - 1]:
@@ -51,7 +50,7 @@ def _split_at_wide_gaps(line: str) -> list[str]:
     return [cell.strip('"') for cell in re.split(r"\s{2,}|\t", line.strip(" \t\n#"))]
 
 
-def _fit_header(header: Row, width: int, line: str, is_known: Callable[[str], bool]) -> Row:
+def _fit_header(header: Row, width: int, line: str, is_known: IsKnown) -> Row:
     """Join the header's words until there is a heading for each column, surest joins first."""
     rules: list[Callable[[str, str], bool]] = [
         lambda before, word: bool(UNIT.fullmatch(word)),

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from sa_engine.core.errors import InputError
 from sa_engine.tables.numbers import NumberStyle, is_missing, is_quantity
 
 SAMPLE_ROWS = 100  # enough to find the separator, the header and the kinds of column
+
+IsKnown = Callable[[str], bool]  # whether a heading is one that the caller looks for
 
 
 class Row(NamedTuple):

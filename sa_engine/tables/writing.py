@@ -3,13 +3,12 @@
 import csv
 import io
 from collections.abc import Iterable
-from typing import Any
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take a CSV file for UTF-8
 
 
-def as_csv(rows: Iterable[Iterable[Any]]) -> str:
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
     """The rows, with the header first. Text stays text: a spreadsheet would run =1+1."""
     output, (header, *body) = io.StringIO(), (list(map(_kept_as_text, row)) for row in rows)
     csv.writer(output, lineterminator="\n").writerow(header)
@@ -18,6 +17,6 @@ def as_csv(rows: Iterable[Iterable[Any]]) -> str:
     return _BYTE_ORDER_MARK + output.getvalue()
 
 
-def _kept_as_text(cell: Any) -> Any:
+def _kept_as_text(cell: object) -> object:
     runs = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS)
     return f"'{cell}" if runs else cell

@@ -92,15 +92,14 @@ def _read_points(table: Table, columns: Columns, reading: Reading) -> np.ndarray
     # Even on a plane, a column that is headed latitude runs up the map.
     order = columns.stated if reading == Reading.PLANE else reading
     across, up = columns[1::-1] if order == Reading.LAT_LON else columns[:2]
-    if reading == Reading.PLANE and order in (None, Reading.PLANE):
-        return table.numbers([across, up], "xy", largest=MAX_MAGNITUDE).values
-    try:
-        longitudes = read_degrees(table, across, "longitude")
-        return np.column_stack([longitudes, read_degrees(table, up, "latitude")])
-    except InputError:
-        if reading != Reading.PLANE:
-            raise
-        return table.numbers([across, up], "xy", largest=MAX_MAGNITUDE).values
+    if order not in (None, Reading.PLANE):
+        try:
+            longitudes = read_degrees(table, across, "longitude")
+            return np.column_stack([longitudes, read_degrees(table, up, "latitude")])
+        except InputError:
+            if reading != Reading.PLANE:
+                raise
+    return table.numbers([across, up], "xy", largest=MAX_MAGNITUDE).values
 
 
 def _with_pairs_split(table: Table) -> Table:

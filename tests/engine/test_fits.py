@@ -12,7 +12,7 @@ import sa_engine as sa
 from sa_engine.core.halt import new_halt
 from sa_engine.fits.examples import EXAMPLES
 from sa_engine.fits.measurements import measurements_in, parse_table
-from sa_engine.fits.posterior import posterior_round
+from sa_engine.fits.posterior import posterior_around
 from sa_engine.fits.search import Wells
 
 SIX = np.arange(1.0, 7)
@@ -85,7 +85,9 @@ def test_intervals_on_six_points_cover_the_truth_95_times_in_100_and_need_studen
     for seed in range(count):
         y = 2 * SIX + 1 + np.random.default_rng(seed).standard_normal(6)
         fit, best = replace(line, y=y), np.polyfit(SIX, y, 1)
-        posterior = posterior_round(fit, Wells(best[None], np.array([fit(best)])), seed, new_halt())
+        posterior = posterior_around(
+            fit, Wells(best[None], np.array([fit(best)])), seed, new_halt()
+        )
         low, high = np.transpose(list(posterior.intervals().values()))
         widened.append((low < [2, 1]) & (high > [2, 1]))
         low, high = np.quantile(posterior.samples, [0.025, 0.975], axis=0)

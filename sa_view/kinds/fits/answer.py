@@ -7,7 +7,7 @@ import numpy as np
 import sa_engine as sa
 from sa_engine.core.halt import checked_halt
 from sa_engine.fits.chains import sampling_cost
-from sa_engine.fits.posterior import Posterior, posterior_round, why_no_noise
+from sa_engine.fits.posterior import Posterior, posterior_around, why_no_noise
 from sa_engine.fits.search import Wells, find_wells, search_cost
 from sa_engine.runs.chain import Result
 from sa_view.cache import shared
@@ -53,8 +53,8 @@ def answer_for(fit: sa.Fit, result: Result, halt: np.ndarray | None = None) -> A
     )
     if reason := why_no_noise(fit, wells.energies[0]):
         return Answer(best, lowest, None, reason, excess)
-    key = (posterior_round, fit, wells.energies[0])
-    posterior = shared.once(key, lambda: posterior_round(fit, wells, _SEED, flag))
+    key = (posterior_around, fit, wells.energies[0])
+    posterior = shared.once(key, lambda: posterior_around(fit, wells, _SEED, flag))
     return Answer(best, lowest, posterior, "", excess)
 
 
