@@ -41,11 +41,11 @@ def show_overview(course: Course, complaints: list[str]) -> None:
         if pressed("As a static site", top, icon=":material/download:"):
             dialog = partial(_site_dialog, course.lessons)
     state.echoes.ask_for_receipt()
+    if dialog is not None:
+        dialog()
     # Last, since the server's first viewer waits for them to be drawn.
     for picture, lesson in zip(pictures, course.lessons.values(), strict=True):
         picture.html(f'<img src="{_thumbnail(lesson)}" alt="">')
-    if dialog is not None:
-        dialog()
 
 
 def _thumbnail(lesson: Lesson) -> str:
