@@ -46,6 +46,10 @@ class Setting:
         """None leaves the setting out of the link."""
         return str(value)
 
+    def words(self, value: Any) -> str:
+        """The value as it reads on the screen."""
+        return self.format(value) or "none"
+
 
 def _read_number(name: str, text: str) -> float:
     # A link turns the plus of 1e+6 into a space.
@@ -117,6 +121,9 @@ class Choice(Setting):
             raise InputError(f"{self.label} must be one of {', '.join(self.options)}.")
         return choice
 
+    def words(self, value: str) -> str:
+        return self.options[value]
+
 
 class Flag(Setting):
     def parse(self, text: str) -> bool:
@@ -127,6 +134,9 @@ class Flag(Setting):
 
     def format(self, value: bool) -> str:
         return str(int(value))
+
+    def words(self, value: bool) -> str:
+        return "on" if value else "off"
 
 
 class Text(Setting):

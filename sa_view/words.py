@@ -13,6 +13,11 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def counted(count: float, one: str, several: str = "") -> str:
+    """Such as "1 city" or "1,200 cities". `several` is only needed if it is not `one` with an s."""
+    return f"{count:,.0f} {one if count == 1 else several or one + 's'}"
+
+
 def point(x: Sequence[float] | np.ndarray) -> str:
     shown = [number(value) for value in x[:4]] + ["…"] * (len(x) > 4)
     return f"x = {shown[0]}" if len(x) == 1 else f"({', '.join(shown)})"

@@ -18,6 +18,7 @@ from sa_ui.text import as_text
 from sa_view.rooms.challenge import CHALLENGES, Challenge, new_challenge
 from sa_view.rooms.limits import DAYS_KEPT
 from sa_view.rooms.room import Room
+from sa_view.words import counted
 
 _LABEL = "Room"
 
@@ -127,7 +128,7 @@ def _results(rooms: list[Room]) -> None:
         card = st.container(border=True, gap="xsmall")
         card.markdown(
             f"**Room {room.code}** is {'closed' if room.closed else 'open'}. It will be deleted "
-            f"within {days} {'day' if days == 1 else 'days'}."
+            f"within {counted(days, 'day')}."
         )
         row = card.container(horizontal=True, gap="xsmall")
         results = link_to(f"anneal-rooms/{room.code}.csv")

@@ -1,30 +1,22 @@
 // Mounts the player as a Streamlit component.
 
-import { element } from "./dom.js";
+import { element, runScript } from "./dom.js";
 import { Dragging } from "./dragging.js";
 import { applyFormulasOnEnter, isDark } from "./streamlit-page.js";
 import { Player } from "./player.js";
 import { firstPacket, unpack } from "./unpack.js";
 
-/**
- * @param {HTMLScriptElement | HTMLLinkElement} node
- * @returns {Promise<unknown>}
- */
-const load = (node) =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(node, { onload, onerror })));
 const beside = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
 
-await load(element("link", { rel: "stylesheet", href: beside("player.css") }));
+const styles = element("link", { rel: "stylesheet", href: beside("player.css") });
+await new Promise((onload, onerror) =>
+  document.head.append(Object.assign(styles, { onload, onerror })),
+);
 
 applyFormulasOnEnter();
 
-/** @type {Promise<any> | undefined} */
-let plotlyLoading;
 /** Plotly is the largest download, so it is only asked for once the picture is moving. */
-const plotly = () =>
-  (plotlyLoading ??= load(element("script", { src: beside("plotly.min.js") })).then(
-    () => /** @type {any} */ (window).Plotly,
-  ));
+const plotly = () => runScript(beside("plotly.min.js"));
 
 /** @type {Host["linkTo"]} */
 const linkTo = (step, decided) => {

@@ -22,13 +22,9 @@ def stand_in_for(page: str, settings: Settings, last_good: Settings | None) -> t
 
 
 def _differences(candidate: Settings, settings: Settings) -> str:
-    def described(id: str) -> str:
-        setting, value = SETTINGS[id], candidate[id]
-        text = getattr(setting, "options", {}).get(value) or setting.format(value) or "nothing"
-        return f"{setting.label} = {text}"
-
-    differing = [id for id in settings.entered if candidate[id] != settings[id]]
-    return ", ".join(map(described, differing[:3])) or "other settings"
+    differing = [SETTINGS[id] for id in settings.entered if candidate[id] != settings[id]]
+    words = [f"{it.label} = {it.words(candidate[it.id])}" for it in differing[:3]]
+    return ", ".join(words) or "other settings"
 
 
 def _repairs(page: str, settings: Settings) -> Iterator[Settings]:

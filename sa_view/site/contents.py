@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from sa_view.lessons.reading import Demonstration, Lesson
 from sa_view.lessons.varying import varied
 from sa_view.scenes.catalogue import view_key
-from sa_view.setting_types import Choice, Flag
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.links import read_link
 from sa_view.settings.values import Settings
@@ -26,15 +25,6 @@ class Run(NamedTuple):
     settings: Settings
     step: int | None = None  # it opens paused there
     is_preview: bool = False  # the problem alone, for the prediction
-
-
-def _value_text(id: str, settings: Settings) -> str:
-    setting, value = SETTINGS[id], settings[id]
-    if isinstance(setting, Choice):
-        return setting.options[value]
-    if isinstance(setting, Flag):
-        return "on" if value else "off"
-    return setting.format(value) or "none"
 
 
 def _asked_for(lesson: Lesson, shown: Demonstration) -> dict[str, list[Any]]:
@@ -92,7 +82,7 @@ class Contents:
         def stop(settings: Settings) -> dict[str, Any]:
             """Every control's value is given, since one may follow from another."""
             run = self._place_of(Run(title, shown.page, settings, shown.pause and shown.pause.step))
-            return {"run": run, "values": [_value_text(id, settings) for id in asked]}
+            return {"run": run, "values": [SETTINGS[id].words(settings[id]) for id in asked]}
 
         def control(id: str) -> dict[str, Any]:
             own, setting = shown.settings[id], SETTINGS[id]

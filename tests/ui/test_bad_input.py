@@ -170,7 +170,7 @@ def test_any_upload_gives_a_tour_or_a_message():
     [
         ("playground", {"formula": "sinn(x)"}, "Formula = x^2"),
         ("playground", {"formula": "x^2", "low": "20"}, "From = -10"),
-        ("playground", {"formula": "ln(x)", "start": "-1"}, "Start = nothing"),
+        ("playground", {"formula": "ln(x)", "start": "-1"}, "Start = none"),
         ("playground", {"landscape": "rosenbrock", "dim": "1"}, "Dimensions = 2"),
         ("sampling", {"burn_in": "400000"}, "Burn-in = 200"),
         ("salesman", {"points": "1,2,3"}, "Cities = Random"),

@@ -14,7 +14,7 @@ from sa_view.kinds.fits.picture import FitPicture
 from sa_view.kinds.fits.report import in_words, to_match
 from sa_view.kinds.kind import Download, Ending, Kind, schedule_values
 from sa_view.setting_types import Upload, Values, number_text
-from sa_view.words import number
+from sa_view.words import counted, number
 
 _NAMED_IN_WORDS = 4  # parameters; the values to copy hold them all
 # Local steps, with which greedy descent stays at the nearest frequency that half fits.
@@ -64,8 +64,7 @@ class Fits(Kind[sa.Fit]):
 
     def title(self, fit: sa.Fit, settings: Values) -> str:
         if upload := upload_of(settings):
-            rows = f"{len(fit.x):,} rows" if len(fit.x) > 1 else "1 row"
-            return f"{upload.name or 'Your table'}: {rows}"
+            return f"{upload.name or 'Your table'}: {counted(len(fit.x), 'row')}"
         return f"{example_of(settings).title}, made up"
 
     def invitation(self, settings: Values) -> str:

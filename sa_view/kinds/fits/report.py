@@ -11,7 +11,7 @@ from sa_view.kinds.picture import Report
 from sa_view.player.scales import padded
 from sa_view.player.scene import Axis, Band, Bars, Chart, Line, Scene
 from sa_view.setting_types import number_text
-from sa_view.words import number
+from sa_view.words import counted, number
 
 _BINS = 30
 _CHARTS_ACROSS = 4
@@ -63,11 +63,10 @@ def _method(posterior: Posterior) -> str:
     )
     if fit.noise or not posterior.verdict.sound:
         return words
-    freedom = fit.degrees_of_freedom
     return (
         f"{words} Since σ is an estimate, the intervals and the band are widened by "
         f"{number(100 * (posterior.widening() - 1), 2)}%, as Student's t requires for "
-        f"{freedom:,} {'degree' if freedom == 1 else 'degrees'} of freedom."
+        f"{counted(fit.degrees_of_freedom, 'degree')} of freedom."
     )
 
 

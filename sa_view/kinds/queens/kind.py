@@ -11,6 +11,7 @@ from sa_view.cache import cached
 from sa_view.kinds.kind import Download, Ending, Kind
 from sa_view.kinds.queens.picture import QueensPicture
 from sa_view.setting_types import Number, Values, fixed_stops
+from sa_view.words import counted
 
 _board = cached(sa.queens)
 _SIZES = (4, 5, 6, 7, 8, 10, 12, 16, 20, 30, 50, 100, 200, 500, 1000)
@@ -64,7 +65,7 @@ class QueensKind(Kind[sa.Queens]):
             return Ending("Solved", "No queen attacks another.", values, True)
         if result.best_energy == 0:
             return Ending("Solved", "It found a solution, and then moved on.", values, True)
-        pairs = f"{result.best_energy:,.0f} attacking pair{'s' if result.best_energy > 1 else ''}"
+        pairs = counted(result.best_energy, "attacking pair")
         return Ending("Not solved", f"Its best board still has {pairs}.", values, False)
 
     def downloads(self, board: sa.Queens, result: Result) -> list[Download]:

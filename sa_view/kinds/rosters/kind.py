@@ -14,7 +14,7 @@ from sa_view.cache import cached
 from sa_view.kinds.kind import Download, Ending, Kind
 from sa_view.kinds.rosters.picture import KEY, RULES, RosterPicture
 from sa_view.setting_types import Column, Number, Table, Values, even_stops, fixed_stops
-from sa_view.words import number
+from sa_view.words import counted, number
 
 _MOST_NURSES, _MOST_WEEKS = 40, 8  # that the picture has room for
 _WEIGHT_IDS = tuple(f"weight_{rule}" for rule in sa.RosterWeights._fields)
@@ -89,8 +89,7 @@ class Rosters(Kind[sa.Roster]):
         return super().suggest(roster, variant) | comparing | {"margin": 0.0}
 
     def title(self, roster: sa.Roster, settings: Values) -> str:
-        nurses = f"{len(roster.nurses)} nurses" if len(roster.nurses) > 1 else "1 nurse"
-        return f"{nurses}, {roster.days} days"
+        return f"{counted(len(roster.nurses), 'nurse')}, {roster.days} days"
 
     def invitation(self, settings: Values) -> str:
         return (

@@ -10,7 +10,7 @@ from sa_engine.spins.onsager import CRITICAL_TEMPERATURE
 from sa_view.kinds.kind import Ending
 from sa_view.kinds.spins.lattice_picture import magnetisation, unsatisfied_share
 from sa_view.setting_types import rounded
-from sa_view.words import number
+from sa_view.words import counted, number
 
 INVITATIONS = {
     "ferromagnet": "**The metal that annealing is named after.** Cooled slowly, its spins line up. "
@@ -25,8 +25,8 @@ _ORDERED = 0.9  # the magnetisation of a single domain, with a few stray spins
 
 def title(spins: sa.Spins, graph_name: str) -> str:
     if not isinstance(spins, sa.Lattice):
-        edges = len(spins.bonds.pairs)
-        return f"{graph_name}: {spins.size:,} nodes, {edges:,} edge{'' if edges == 1 else 's'}"
+        edges = counted(len(spins.bonds.pairs), "edge")
+        return f"{graph_name}: {counted(spins.size, 'node')}, {edges}"
     field = f", field {number(spins.field)}" if spins.field else ""
     return f"{spins.side} × {spins.side} {'spin glass' if spins.glass else 'ferromagnet'}{field}"
 

@@ -27,7 +27,7 @@ from sa_view.kinds.kind import Click, Download, Ending, Kind, schedule_values
 from sa_view.kinds.tours.baselines import MOST_FOR_TWO_OPT, baselines
 from sa_view.kinds.tours.picture import TourPicture
 from sa_view.setting_types import Choice, File, Number, Numbers, Upload, Values, when, whole_stops
-from sa_view.words import number
+from sa_view.words import counted, number
 
 MAX_PLACED_CITIES = 300
 _CLICK_REACH = 9  # pixels
@@ -143,7 +143,7 @@ class Tours(Kind[sa.Cities]):
         return {"cities": "placed", "points": _as_setting(points)}
 
     def title(self, cities: sa.Cities, settings: Values) -> str:
-        count = f"{len(cities):,} cities" if len(cities) > 1 else "1 city"
+        count = counted(len(cities), "city", "cities")
         return f"{cities.title}: {count}" if cities.title else count
 
     def invitation(self, settings: Values) -> str:

@@ -9,11 +9,12 @@ import sa_engine as sa
 from sa_engine.core.percent import percent
 from sa_engine.methods.timetable import Timetable
 from sa_engine.runs.chain import Setup
-from sa_view.setting_types import Choice, Flag, Formula
+from sa_view.setting_types import Formula, Number
 from sa_view.settings.catalogue import PER_METHOD, SETTINGS, STOPS, ids
 from sa_view.settings.comparing import LETTERS, VARIED
 from sa_view.settings.setups import planned_schedule_of, playable
 from sa_view.settings.values import Settings
+from sa_view.words import counted
 
 _MOST_DIFFERENCES = 3
 
@@ -48,12 +49,9 @@ def method_setting_ids(settings: Settings, letter: str) -> list[str]:
 
 
 def _value_words(id: str, value: Any) -> str:
-    match SETTINGS[id]:
-        case Choice(options=options):
-            return options[value].split(":")[0]  # without the formula that may follow
-        case Flag():
-            return "on" if value else "off"
-    return f"{value:g}"
+    if isinstance(SETTINGS[id], Number):
+        return f"{value:g}"
+    return SETTINGS[id].words(value).split(":")[0]  # without the formula that may follow
 
 
 def _setting_words(id: str, value: Any) -> str:
@@ -121,7 +119,8 @@ def budget_words(settings: Settings, setups: dict[str, Setup]) -> tuple[str, tup
     steps = {name: setup.schedule.total_steps for name, setup in setups.items()}
     rules = stop_rule_facts(settings)
     if len(set(steps.values())) == 1:
-        return " · ".join([f"a budget of {max(steps.values()):,} evaluations each", *rules]), ()
+        budget = counted(max(steps.values()), "evaluation")
+        return " · ".join([f"a budget of {budget} each", *rules]), ()
     listed = "; ".join(f"{name} has {count:,}" for name, count in steps.items())
     unfair = f"The budgets are not equal, so this is not a fair test. {listed}."
     return " · ".join(["unequal budgets", *rules]), (unfair,)
