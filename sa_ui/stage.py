@@ -75,7 +75,7 @@ def _stage(
         figures = words.container(key="figures")
         words.markdown(beside)
     heading = charts.container(key="heading")
-    ready, settings = view_to_show(heading.container(key="messages"))
+    ready, settings, error, pointer = view_to_show()
     if ready is not None:
         state.shown, view = (state.page, settings), ready.view
         heading.markdown(_headline(view, settings, inviting and not state.presenting))
@@ -92,9 +92,20 @@ def _stage(
             mount("more", ready.more, large=state.presenting)
         if below is not None:
             below(view)
+    if state.notices or error:
+        _show_messages(heading.container(key="messages"), state.notices, error, pointer)
     if state.waiting:
         with progress:
             watch_job(time.monotonic())
+
+
+def _show_messages(place: Any, notices: list[str], error: str, pointer: str) -> None:
+    for notice in notices:
+        place.warning(as_text(notice), icon=":material/warning:")
+    if error:
+        place.error(as_text(error), icon=":material/error:")
+    if pointer:
+        place.code(pointer, language=None)
 
 
 def _headline(view: View, settings: Settings, inviting: bool) -> str:

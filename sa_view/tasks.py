@@ -13,3 +13,6 @@ class PricedTask(NamedTuple):
     cost: float  # in simple steps, of which one core takes about twenty million a second
     run: Callable[[np.ndarray, Report], Any]  # gets a halt flag for its chains; returns the result
     preview: Callable[[], Any] | None = None  # a rough result while it runs, or None so far
+
+
+Plan = Callable[[], PricedTask]  # checks and prices some work, and does none of it

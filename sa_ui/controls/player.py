@@ -62,7 +62,10 @@ def mount(
         if event("view"):
             session.current().enter({"surface": event("view") == "3-D"})
 
-    wanted = event("window")
+    def window_wanted() -> None:
+        st.session_state[f"{key}.window"] = event("window")
+
+    wanted = st.session_state.pop(f"{key}.window", None)  # far quicker to read than `event`
     window = window_at(wanted) if window_at is not None and isinstance(wanted, int) else None
     page, link = source
     options = {"key": key, "sceneId": scene.id, "large": large}
@@ -75,7 +78,7 @@ def mount(
     _component(
         key=key,
         data=message + scene.data,
-        on_window_change=lambda: None,
+        on_window_change=window_wanted,
         on_click_change=clicked,
         on_view_change=view_switched,
     )

@@ -7,14 +7,15 @@ Every view, export and download goes through `submit`, which places it by its pr
     above that     in a queue, one job at a time, on all the cores at low priority
 
 Page reruns, and so the quick work within them, go one at a time. Threads that all want Python's
-interpreter lock would spend a quarter of their time handing it over.
+interpreter lock would spend a quarter of their time handing it over. Once a long line has formed,
+quick work goes to a second process instead, and the next rerun starts meanwhile.
 """
 
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
@@ -22,11 +23,14 @@ from typing import Any
 from sa_engine.core.errors import InputError
 from sa_engine.runs.many import CORES
 from sa_ui.server.jobs import Job
+from sa_ui.server.second_process import SecondProcess
 from sa_view.cache import shared
+from sa_view.precompile import is_precompiled
 from sa_view.scenes.view import HEAVY, QUICK
-from sa_view.tasks import PricedTask
+from sa_view.tasks import Plan, PricedTask
 
 MAX_QUEUED = 100  # heavy jobs
+_LONG_LINE = 8  # reruns; a small class never pays for the second process's memory
 _TIME_SLICE = 0.04  # seconds; a slower rerun carries on, but the next one no longer waits for it
 
 
@@ -37,6 +41,7 @@ def _lower_priority() -> None:
 
 _light_queue = ThreadPoolExecutor(CORES, "anneal-light")
 _heavy_queue = ThreadPoolExecutor(1, "anneal-heavy", _lower_priority)
+_second_process = SecondProcess()
 
 _lock = threading.Lock()
 _unfinished: dict[Hashable, Job] = {}  # by key, in the order of asking
@@ -74,19 +79,22 @@ class Viewer:
             self.jobs = {}
 
 
-def submit(key: Hashable, plan: Callable[[], PricedTask], viewer: Viewer | None = None) -> Job:
+def submit(key: Hashable, plan: Plan, viewer: Viewer | None = None, portable: bool = False) -> Job:
     """The job that makes a result. Identical requests share one job, and then the cache.
 
     Args:
         key: What the result is a pure function of. With None it is neither shared nor cached.
         plan: Checks and prices the work. It is not called if the result is known or under way.
         viewer: Who wants it, if they may later give it up.
+        portable: Whether the plan can be pickled, and is small enough to send to another process.
     """
     viewer = viewer or Viewer()
     with _lock:
         if job := viewer.jobs.get(key) or _unfinished.get(key):
             return _claim(job, viewer)
     known = shared.recall(key)
+    if known is None and portable:
+        known = _from_second_process(plan)
     new = Job(key, plan() if known is None else PricedTask(0, lambda halt, report: known))
     with _lock:
         if new.cost > HEAVY and len(_heavy_jobs()) >= MAX_QUEUED:
@@ -97,6 +105,13 @@ def submit(key: Hashable, plan: Callable[[], PricedTask], viewer: Viewer | None 
     elif job is new:
         (_light_queue if job.cost <= HEAVY else _heavy_queue).submit(_run, job)
     return job
+
+
+def _from_second_process(plan: Plan) -> Any:
+    # Until the engine is compiled, one view's compiling there would hold up all the others.
+    if len(_reruns) >= _LONG_LINE and CORES > 1 and is_precompiled():
+        _second_process.start(plan)
+    return _second_process.quick_result(plan, _let_next_rerun_start)
 
 
 def _claim(job: Job, viewer: Viewer) -> Job:
@@ -128,9 +143,14 @@ def jobs_ahead(job: Job) -> int:
 
 def wait(job: Job, seconds: float | None = None) -> bool:
     """Whether the job finishes within this time. Other viewers' reruns go ahead meanwhile."""
-    if not job.finished.is_set() and (turn := _reruns.get(threading.get_ident())):
-        turn.over.set()
+    if not job.finished.is_set():
+        _let_next_rerun_start()
     return job.finished.wait(seconds)
+
+
+def _let_next_rerun_start() -> None:
+    if turn := _reruns.get(threading.get_ident()):
+        turn.over.set()
 
 
 def result(job: Job) -> Any:

@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from sa_ui.server.assets import FILES, compressed
-from sa_ui.server.streamlit_internals import prevent_address_lookups
+from sa_ui.server.streamlit_internals import prevent_address_lookups, read_theme_once
 
 engine_ready = threading.Event()
 _compiling = threading.Event()
@@ -21,6 +21,7 @@ _compiling = threading.Event()
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     prevent_address_lookups()
+    read_theme_once()
     _announce()
     threading.Thread(target=_warm_up, daemon=True).start()
     threading.Thread(target=compressed, args=(FILES["plotly.min.js"],), daemon=True).start()

@@ -5,10 +5,13 @@ reason has gone or the remedy no longer works.
 """
 
 import re
+from functools import cache
 from pathlib import Path
 
 import streamlit
 from streamlit import net_util
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+from streamlit.runtime import app_session
 
 # Streamlit sends its scripts uncompressed, which is megabytes more on a first visit.
 SCRIPTS_FOLDER = Path(streamlit.__file__).parent / "static" / "static"
@@ -36,3 +39,19 @@ def prevent_address_lookups() -> None:
     The only option that stops it also lets every origin connect.
     """
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+
+
+def read_theme_once() -> None:
+    """Streamlit reads each theme option again for every rerun, which is a tenth of its work."""
+    populate = app_session._populate_theme_msg
+
+    @cache
+    def theme(section: str) -> CustomThemeConfig:
+        populate(message := CustomThemeConfig(), section)
+        return message
+
+    def copy_theme(message: CustomThemeConfig, section: str = "theme") -> None:
+        if theme(section).ListFields():  # the browser tells an empty section from a missing one
+            message.MergeFrom(theme(section))
+
+    vars(app_session).update(_populate_theme_msg=copy_theme)

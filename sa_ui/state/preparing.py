@@ -1,15 +1,17 @@
 """Gets the view for a viewer's settings, or something to show in its place."""
 
-from typing import Any
+from collections.abc import Hashable
+from functools import partial
+from typing import NamedTuple
 
 from sa_engine.core.errors import InputError
 from sa_ui.server import scheduler
 from sa_ui.server.jobs import Job
 from sa_ui.state import session
 from sa_ui.state.waiting import viewer
-from sa_ui.text import as_text, pointing_at
+from sa_ui.text import pointing_at
 from sa_view.cache import shared
-from sa_view.scenes.catalogue import view_key, work_for
+from sa_view.scenes.catalogue import view_key, view_task
 from sa_view.scenes.sampling.sampler import shows_density
 from sa_view.scenes.stand_in import stand_in_for
 from sa_view.scenes.view import HEAVY, PackedView
@@ -20,29 +22,30 @@ from sa_view.tasks import PricedTask
 _PATIENCE = 1.0  # seconds to wait for a heavy job before showing a progress bar instead
 
 
-def view_to_show(messages: Any) -> tuple[PackedView | None, Settings]:
-    """The view and its settings. Bad settings get a message, and the last good picture stays.
+class Prepared(NamedTuple):
+    packed: PackedView | None  # there is none while the page's very first job is still at work
+    settings: Settings  # that it shows
+    error: str = ""  # why those are not the viewer's own
+    pointer: str = ""  # the formula, with the place of the error marked
 
-    There is no view while the page's very first job is still at work.
-    """
+
+def view_to_show() -> Prepared:
+    """Bad settings get a message, and the last good picture stays."""
     state = session.current()
     page, settings, last_good = state.page, state.settings, state.last_good.get(state.page)
-    for notice in state.notices:
-        messages.warning(as_text(notice), icon=":material/warning:")
     try:
         packed = _own_view(page, settings)
-        if packed is not None:
-            state.last_good[page] = settings
-        elif last_good is not None:  # still at work
-            packed, settings = shared.recall(view_key(page, last_good)), last_good
     except InputError as error:
-        typed = _typed_formula(page, settings)
-        settings, difference = _stand_in(page, settings, last_good)
-        messages.error(as_text(f"{error} {difference}"), icon=":material/error:")
+        typed, pointer = _typed_formula(page, settings), ""
         if error.position is not None and typed.strip():
-            messages.code(pointing_at(typed, error.position), language=None)
-        packed = finished_view(page, settings)
-    return packed, settings
+            pointer = pointing_at(typed, error.position)
+        settings, difference = _stand_in(page, settings, last_good)
+        return Prepared(finished_view(page, settings), settings, f"{error} {difference}", pointer)
+    if packed is not None:
+        state.last_good[page] = settings
+    elif last_good is not None:  # still at work
+        packed, settings = shared.recall(view_key(page, last_good)), last_good
+    return Prepared(packed, settings)
 
 
 def _typed_formula(page: str, settings: Settings) -> str:
@@ -55,21 +58,22 @@ def _typed_formula(page: str, settings: Settings) -> str:
 
 def finished_view(page: str, settings: Settings) -> PackedView:
     """The view, however long it takes. One that is on show takes no time."""
-    return scheduler.result(_job(view_key(page, settings), page, settings))
+    return scheduler.result(_job(view_key(page, settings), page, settings, viewer()))
 
 
-def _job(key: tuple[object, ...], page: str, settings: Settings) -> Job:
-    return scheduler.submit(key, lambda: work_for(page, settings).task(), viewer())
+def _job(key: Hashable, page: str, settings: Settings, wanting: scheduler.Viewer) -> Job:
+    plan = partial(view_task, page, settings)
+    return scheduler.submit(key, plan, wanting, portable=not settings.uses_file)
 
 
 def _own_view(page: str, settings: Settings) -> PackedView | None:
     """The view; or while its job runs, a rough one if there is any."""
-    state, key = session.current(), view_key(page, settings)
+    state, key, wanting = session.current(), view_key(page, settings), viewer()
     state.waiting = None
-    is_new = key not in viewer().jobs
+    is_new = key not in wanting.jobs
     if is_new:
-        viewer().release()  # the old settings' view and exports
-    job = _job(key, page, settings)
+        wanting.release()  # the old settings' view and exports
+    job = _job(key, page, settings, wanting)
     if job.cost <= HEAVY:
         return scheduler.result(job)
     if is_new and not scheduler.jobs_ahead(job):

@@ -91,9 +91,7 @@ class Session:
 
 
 def current() -> Session:
-    if "session" not in st.session_state:
-        st.session_state["session"] = Session()
-    return st.session_state["session"]
+    return st.session_state.get("session") or st.session_state.setdefault("session", Session())
 
 
 def arrive_at(path: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from sa_view.scenes.single_run import single_run_work
 from sa_view.scenes.view import WORK_LIMIT, PackedView, View, Work
 from sa_view.settings.catalogue import page_ids
 from sa_view.settings.values import Settings
+from sa_view.tasks import PricedTask
 
 
 def work_for(page: str, settings: Settings) -> Work:
@@ -34,6 +35,11 @@ def view_key(page: str, settings: Settings) -> tuple[object, ...]:
 def view_for(page: str, settings: Settings) -> View:
     """Worked out here and now."""
     return work_for(page, settings).run()
+
+
+def view_task(page: str, settings: Settings) -> PricedTask:
+    """The work for a packed view, in the form that a server schedules."""
+    return work_for(page, settings).task()
 
 
 def packed_view_for(page: str, settings: Settings) -> PackedView:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -21,26 +22,22 @@ _ENTERED = "entered"  # lists the values that the viewer set, where they could h
 _NOT_SETTINGS = {"step", "verdict", "lesson", "embed", "embed_options", _ENTERED}
 
 
+@lru_cache(maxsize=4)  # one rerun asks several times
 def link_parameters(page: str, settings: Settings) -> dict[str, str]:
     """Every setting that bears on the page, so that retuning a default never changes a link.
 
     While the problem cannot be built there is no run to keep, and only what was entered is written.
     """
-    parameters, entered = {}, []
+    parameters = {}
     for id in page_ids(page, settings.problem):
         setting = SETTINGS[id]
-        is_own = id in settings.entered and (
-            settings.could_be_suggested(id) or settings[id] != setting.default
-        )
-        if is_own or (settings.has_problem and setting.applies(settings)):
+        if settings.is_chosen(id) or (settings.has_problem and setting.applies(settings)):
             text = setting.format(settings[id])
             if text is None and setting.fits_in_link and settings.without(id)[id] != settings[id]:
                 text = ""  # the viewer emptied it
             if text is not None:
                 parameters[id] = text
-                if is_own and settings.could_be_suggested(id):
-                    entered.append(id)
-    return parameters | {_ENTERED: ",".join(entered) or "none"}
+    return parameters | {_ENTERED: ",".join(filter(settings.overrides, parameters)) or "none"}
 
 
 def link_query(page: str, settings: Settings) -> str:

@@ -24,7 +24,7 @@ UNMEASURED: Mapping[str, Any] = TEXTBOOK | {"t0": 10.0, "temperature": 1.0, "sid
 @cached
 def suggested_values(kind: Kind, problem: Problem, variant: Hashable) -> Mapping[str, Any]:
     """The kind's own suggestions, and those that follow from its schedule."""
-    values = {**UNMEASURED, **TEXTBOOK, **kind.suggest(problem, variant)}
+    values = {**UNMEASURED, **kind.suggest(problem, variant)}
     schedule = sa.Schedule(**{id: values[id] for id in TEXTBOOK})
     t0 = min(max(schedule.t0, 1e-280), 1e290)
     # A ladder reaches up to T0, and the fixed rival is cold enough to settle.

@@ -51,6 +51,10 @@ class Settings:
             raise AttributeError(id)
         return self[id]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process has kinds and suggestions of its own."""
+        return Settings, (self.entered, self._fallback)
+
     def but(self, **changes: Any) -> "Settings":
         return Settings({**self.entered, **changes}, self._fallback)
 
@@ -68,9 +72,14 @@ class Settings:
         files = (setting for setting in self.kind.problem_settings if not setting.fits_in_link)
         return any(file.applies(self) and self[file.id] for file in files)
 
-    def could_be_suggested(self, id: str) -> bool:
+    def overrides(self, id: str) -> bool:
+        """Whether the viewer entered a value that would otherwise follow the problem."""
         setting = SETTINGS[id]
-        return not setting.shared or (setting.suggest or setting.in_use) is not None
+        return id in self.entered and bool(not setting.shared or setting.suggest or setting.in_use)
+
+    def is_chosen(self, id: str) -> bool:
+        """Whether anything would be lost if the viewer's entry were forgotten."""
+        return id in self.entered and (self.overrides(id) or self[id] != SETTINGS[id].default)
 
     @cached_property
     def _measured(self) -> Mapping[str, Any] | None:
