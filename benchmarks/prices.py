@@ -95,7 +95,7 @@ def bill_for(link: str, steps_a_second: float, cap: float) -> Bill:
         priced_at, price = time.process_time(), work.experiment.cost / steps_a_second
         if price > cap:
             return Bill("over the cap", priced_at - began, price)
-        PackedView.of(work.run())
+        PackedView(work.run())
     except sa.InputError:
         return Bill("refused", time.process_time() - began, bytes=peak_bytes() - held)
     seconds, memory = time.process_time() - priced_at, peak_bytes() - held

@@ -17,7 +17,7 @@ from sa_ui.state.preparing import finished_view, view_to_show
 from sa_ui.state.waiting import watch_job
 from sa_ui.text import as_text
 from sa_view.kinds.kind import Click
-from sa_view.scenes.view import PackedView, View
+from sa_view.scenes.view import PackedView, View, Words
 from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.links import link_query
 from sa_view.settings.values import Settings
@@ -71,27 +71,27 @@ def _stage(
     charts: Any = st
     figures: Any = st
     if beside:
-        charts, words = st.columns([3.1, 1], gap="medium")
-        figures = words.container(key="figures")
-        words.markdown(beside)
+        charts, margin = st.columns([3.1, 1], gap="medium")
+        figures = margin.container(key="figures")
+        margin.markdown(beside)
     heading = charts.container(key="heading")
     ready, settings, error, pointer = view_to_show()
     if ready is not None:
-        state.shown, view = (state.page, settings), ready.view
-        heading.markdown(_headline(view, settings, inviting and not state.presenting))
-        for warning in view.warnings:
+        state.shown, words = (state.page, settings), ready.words
+        heading.markdown(_headline(words, settings, inviting and not state.presenting))
+        for warning in words.warnings:
             heading.info(as_text(warning), icon=":material/info:")
         with charts if beside else nullcontext():
             _play(ready, settings, on_click)
-        for figure in view.figures:
+        for figure in words.figures:
             figures.metric(as_text(figure.label), as_text(figure.value))
             figures.caption(as_text(figure.remark))
-        if view.report:
-            show_report(view, settings)
+        if words.report:
+            show_report(ready.view, settings)
         if ready.more:
             mount("more", ready.more, large=state.presenting)
         if below is not None:
-            below(view)
+            below(ready.view)
     if state.notices or error:
         _show_messages(heading.container(key="messages"), state.notices, error, pointer)
     if state.waiting:
@@ -108,11 +108,11 @@ def _show_messages(place: Any, notices: list[str], error: str, pointer: str) -> 
         place.code(pointer, language=None)
 
 
-def _headline(view: View, settings: Settings, inviting: bool) -> str:
-    formula = f" &ensp; ${view.latex}$" if view.latex else ""
+def _headline(words: Words, settings: Settings, inviting: bool) -> str:
+    formula = f" &ensp; ${words.latex}$" if words.latex else ""
     inviting = inviting and SETTINGS["t0"].applies(settings)  # the invitations are to move T0
     invitation = settings.kind.invitation(settings) if inviting else ""
-    return invitation or f"**{as_text(view.title)}**{formula}"
+    return invitation or f"**{as_text(words.title)}**{formula}"
 
 
 def _play(ready: PackedView, settings: Settings, on_click: Callable[..., None] | None) -> None:

@@ -6,8 +6,10 @@ Tasks go down plain pipes, since a process pool's own threads would add a third 
 
 import gc
 import multiprocessing
+import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -64,6 +66,8 @@ class SecondProcess:
 
 def _serve(pipes: list[Connection], warm_up: Plan) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to answer
+    if sys.platform != "win32":
+        os.nice(5)  # the server is the busier of the two
     with suppress(EOFError, OSError):  # the server has ended
         pipes[0].send_bytes(_answer(pickle.dumps(warm_up)))
         gc.freeze()  # or every full collection would walk through all of Numba's objects

@@ -45,8 +45,9 @@ def run_heat_scale(recording: Recording, suggested: Mapping[str, Any]) -> Heat:
 
 def _bucket_ends(time: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """The last frame at or before each edge, and the very last."""
-    rows = np.searchsorted(time, edges + 1e-9, side="right") - 1
-    return np.unique(np.append(rows[rows >= 0], len(time) - 1))
+    rows = time.searchsorted(edges + 1e-9, side="right") - 1
+    rows = np.concatenate([[-1], rows, [len(time) - 1]])
+    return rows[1:][rows[1:] > rows[:-1]]
 
 
 def temperature_axis(temperatures: np.ndarray) -> Axis:
@@ -191,8 +192,8 @@ def rule_charts(columns: Columns, energy: str, heat: Heat) -> tuple[Chart, Chart
     heat : the problem's temperatures. Rises far beyond the hottest are left off the chart.
     """
     rises = columns["rise"][:: 1 + len(columns["rise"]) // 1000]
-    uphill = rises[(rises > 0) & (rises < 1e290)]
-    typical = max(float(np.quantile(uphill, 0.85)), 1e-290) if len(uphill) else 1.0
+    uphill = np.sort(rises[(rises > 0) & (rises < 1e290)])
+    typical = max(float(uphill[int(0.85 * len(uphill))]), 1e-290) if len(uphill) else 1.0
     widest = steady(0, min(1.1 * typical, 5 * heat.hot))[1]
     across = Axis(f"rise in {energy}", -0.25 * widest, widest)
     up = Axis("", -0.05, 1.07, ticks={0: "0", 0.5: "draw u", 1: "1"})

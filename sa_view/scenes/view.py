@@ -1,5 +1,6 @@
 """What a page shows for some settings, and the work that it takes."""
 
+import pickle
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -66,30 +67,43 @@ class View:
     cells: Cells | None = None
 
 
-class PackedView(NamedTuple):
+class Words(NamedTuple):
+    """What a page writes round the player."""
+
+    title: str
+    latex: str
+    warnings: tuple[str, ...]
+    figures: tuple[Figure, ...]
+    report: RunReport | None
+
+
+class PackedView:
     """A view packed for sending. This is what is cached, so a run's scene is kept only packed."""
 
-    view: View
-    scene: Packed
-    more: Packed | None
-
-    @classmethod
-    def of(cls, view: View) -> "PackedView":
-        scene = packed(replace(view.scene, facts=view.facts))
+    def __init__(self, view: View) -> None:
+        self.scene = packed(replace(view.scene, facts=view.facts))
+        self.more = packed(view.more) if view.more else None
+        self.words = Words(view.title, view.latex, view.warnings, view.figures, view.report)
         if view.recording is not None:
             emptied = replace(view.scene, charts=(), frames={})
             view = replace(view, scene=emptied, recording=view.recording.without_frames())
-        return cls(view, scene, packed(view.more) if view.more else None)
+        setup = view.recording and view.recording.setup
+        self.nbytes = size_of([self.scene, view.recording, setup, view.scene.frames]) + _CHART_BYTES
+        self._view: View | bytes = view
+
+    def __getstate__(self) -> dict[str, Any]:
+        """From another process, the view is unpickled only if it is wanted, which it seldom is."""
+        return vars(self) | {"_view": pickle.dumps(self.view)}
+
+    @property
+    def view(self) -> View:
+        view = self._view
+        self._view = view = pickle.loads(view) if isinstance(view, bytes) else view
+        return view
 
     def window_at(self, step: int) -> Columns | None:
         recording, columns = self.view.recording, self.view.columns
         return columns(recording, recording.window(step)) if recording and columns else None
-
-    @property
-    def nbytes(self) -> int:
-        view = self.view
-        setup = view.recording and view.recording.setup
-        return size_of([self.scene, view.recording, setup, view.scene.frames]) + _CHART_BYTES
 
 
 class Work(NamedTuple):
@@ -100,17 +114,17 @@ class Work(NamedTuple):
         return self.present(self.experiment.run(halt=halt, report=report))
 
     def ready(self) -> PackedView:
-        return PackedView.of(self.run())
+        return PackedView(self.run())
 
     def task(self) -> PricedTask:
         """The same as `ready`, for a scheduler."""
         experiment = self.experiment
 
         def run(halt: np.ndarray, report: Report) -> PackedView:
-            return PackedView.of(self.run(halt, report))
+            return PackedView(self.run(halt, report))
 
         def preview() -> PackedView | None:
             rough = experiment.preview()
-            return None if rough is None else PackedView.of(self.present(rough))
+            return None if rough is None else PackedView(self.present(rough))
 
         return PricedTask(experiment.cost, run, preview if experiment.has_preview else None)

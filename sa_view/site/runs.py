@@ -64,7 +64,7 @@ def run_script(view: View, opening_step: int | None = None) -> bytes:
         "notes": view.warnings,
         "figures": [figure._asdict() for figure in view.figures],
         "report": view.report and view.report._replace(charts=None)._asdict(),
-        "terms": [(term.name, term.meaning) for term in terms_of(PackedView.of(view))],
+        "terms": [(term.name, term.meaning) for term in terms_of(PackedView(view))],
         "scenes": [base64.b64encode(scene).decode() for scene in scenes],
     }
     return f"document.currentScript.run = {json.dumps(run)};\n".encode()

@@ -177,7 +177,7 @@ PLAIN = r"[\d.]+|[A-F]|minutes|measurements|now|this run|Mean of x|x over time|.
 def test_every_label_on_a_lessons_charts_has_a_term_that_defines_it(lesson):
     small = {"runs": 2, "walkers": 50, "samples": 2000, "freezing_steps": 2000}
     for shown in available_lessons()[0][lesson].demonstrations:
-        labels = chart_labels(PackedView.of(view_for(shown.page, shown.settings.but(**small))))
+        labels = chart_labels(PackedView(view_for(shown.page, shown.settings.but(**small))))
         assert len(labels) > 5
         assert not [it for it in labels if not terms_in(it) and not re.fullmatch(PLAIN, it)]
 

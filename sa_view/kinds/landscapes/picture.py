@@ -199,8 +199,8 @@ def _path_opacity(recording: Recording, f: BoxProblem, cut: Slice) -> float:
     """The longer the path, the fainter, so that it never hides the landscape."""
     if f.dim == 1:
         return 0.28
-    drawn = [cut.across, cut.up]
-    length = np.abs(np.diff(recording.frames.rows.x[:, drawn] / f.sides[drawn], axis=0)).sum()
+    x = recording.frames.rows.x
+    length = sum(np.abs(np.diff(x[:, axis] / f.sides[axis])).sum() for axis in (cut.across, cut.up))
     return round(float(np.clip(5 / np.sqrt(length + 1), 0.22, 0.75)), 2)
 
 
