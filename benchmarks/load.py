@@ -26,6 +26,7 @@ from tests.browser.harness import ROOT, Server
 
 LARGEST_MAP = "experiment=map&cells=24&cell_runs=180"  # just under the limit
 STOPS_DRAGGED_OVER = 5
+PAUSES = (2, 5)  # the fewest and most seconds between one viewer's changes
 CROWD_PAUSE = 15  # seconds between the changes that a whole room makes at once
 
 
@@ -68,8 +69,13 @@ ROUNDS: dict[str, Round | Class] = {
 }
 
 
-def _new_value(id: str) -> str:
+def new_value(id: str) -> str:
     return repr(random.randrange(2000, 20_000) if id == "budget" else random.uniform(1, 100))
+
+
+def own_formula(number: int) -> dict[str, str]:
+    """Every fourth viewer's link has one."""
+    return {"formula": f"x^2/{number + 9}+sin(3x)*cos(y)"} if number % 4 == 3 else {}
 
 
 def connect_to(server: Server) -> connect:
@@ -148,7 +154,7 @@ class Hall:
     async def _drag(self, query: str) -> None:
         """Asks for pictures as the player does while a slider is held, until the server is busy."""
         for _ in range(STOPS_DRAGGED_OVER):
-            link = urlencode(dict(parse_qsl(query)) | {"t0": _new_value("t0")})
+            link = urlencode(dict(parse_qsl(query)) | {"t0": new_value("t0")})
             reader, writer = await asyncio.open_connection("127.0.0.1", self.server.port)
             writer.write(f"GET /anneal-scenes/playground/t0?{link} HTTP/1.0\r\n\r\n".encode())
             status = (await reader.read()).split(maxsplit=2)[1]
@@ -162,17 +168,17 @@ class Hall:
     def _next_change(self, page: Page, rng: random.Random) -> tuple[float, str]:
         """How long to wait, and what to type then."""
         if not self.plan.choices:
-            return rng.uniform(2, 5), _new_value(page.changed)
+            return rng.uniform(*PAUSES), new_value(page.changed)
         past, since = divmod(time.monotonic() - self.start, CROWD_PAUSE)
         return CROWD_PAUSE - since, repr(past + 1.5 + rng.randrange(self.plan.choices) / 32)
 
     async def student(self, number: int) -> None:
-        """All open their link at once. Every fourth has a formula of their own."""
+        """All open their link at once."""
         rng = random.Random(number)
         page = rng.choice(self.plan.pages)
         link = dict(page.link, seed=str(self.seed))
-        if number % 4 == 3 and page not in (SALESMAN, CROWD):
-            link["formula"] = f"x^2/{number + 9}+sin(3x)*cos(y)"
+        if page not in (SALESMAN, CROWD):
+            link |= own_formula(number)
         async with connect_to(self.server) as socket:
             viewer = Viewer(socket, page, urlencode(link))
             self.openings.append(await viewer.ask())
@@ -207,12 +213,16 @@ def cpu_seconds(server: Server) -> float:
     return sum(sum(process.cpu_times()[:2]) for process in _processes(server))
 
 
+def memory_bytes(server: Server) -> int:
+    return sum(process.memory_info().rss for process in _processes(server))
+
+
 async def lecture(server: Server, plan: Round) -> dict[str, float]:
     hall, sizes, cpu_before = Hall(server, plan), [], cpu_seconds(server)
 
     async def weigh() -> None:
         while time.monotonic() < hall.end:
-            sizes.append(sum(process.memory_info().rss for process in _processes(server)))
+            sizes.append(memory_bytes(server))
             await asyncio.sleep(1)
 
     students = map(hall.student, range(plan.students))
