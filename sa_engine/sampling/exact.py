@@ -15,6 +15,7 @@ _MAX_CELLS = 150_000
 _MAX_SPLITS = 36  # beyond that, a cell's nodes are hardly different floats
 _CELL_TOLERANCE = 2e-6  # the share of the probability that one cell may get wrong
 _TOTAL_TOLERANCE = 0.01
+_HIGHEST = 600  # in units of T
 MESH_BYTES = 50e6  # while the finest mesh is being split
 
 
@@ -65,6 +66,7 @@ class Mesh:
             self._look_at(np.asarray(hint, np.float64))
         if np.isinf(self.energies[:-1]).all():
             raise InputError("The function is undefined everywhere in the box that was tried.")
+        self._measure()
         self.unresolved = [t for t in sorted(temperatures) if not self._refine(t)]
 
     def _nodes(self, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -97,21 +99,30 @@ class Mesh:
                 return
             self._split(near)
 
+    def _measure(self) -> None:
+        """What every temperature needs to know about the cells."""
+        self.lowest = float(self.energies[:-1].min())
+        with np.errstate(over="ignore"):
+            self._heights = self.energies[:-1] - self.lowest
+        self._volumes = self.sizes**self.f.dim
+
     def weights(self, temperature: float) -> np.ndarray:
         """Unnormalised, by node and cell. The lowest node has density 1, so none overflows."""
         with np.errstate(over="ignore"):
-            heights = (self.energies[:-1] - self.energies[:-1].min()) / temperature
+            exponents = self._heights / -temperature
         # exp is slow near underflow, and what lies that high counts for nothing.
-        density = np.exp(-heights, where=heights < 700, out=np.zeros_like(heights))
-        return density * (self.sizes**self.f.dim / len(heights))
+        weights = np.exp(np.maximum(exponents, -_HIGHEST))
+        weights *= exponents > -_HIGHEST
+        weights *= self._volumes / len(weights)
+        return weights
 
     def _errors(self, temperature: float) -> np.ndarray:
         """A cautious guess at the share of the probability that each cell gets wrong."""
         low, high = self.energies.min(axis=0), self.energies.max(axis=0)
         with np.errstate(over="ignore", invalid="ignore"):
             spread = np.where(np.isinf(low), 0, high - low)
-            could_reach = (low - 2 * spread - self.energies[:-1].min()) / temperature
-            could_hold = np.exp(-np.clip(could_reach, -1, 700)) * self.sizes**self.f.dim
+            could_reach = (low - 2 * spread - self.lowest) / temperature
+            could_hold = np.exp(-np.clip(could_reach, -1, _HIGHEST)) * self._volumes
             roughness = np.minimum(1, spread / temperature / 2) ** 2
         return could_hold * roughness**2 / self.weights(temperature).sum()
 
@@ -126,6 +137,7 @@ class Mesh:
                 worst = np.argsort(np.where(chosen, -errors, 0))[: room // 2]
                 chosen = np.isin(np.arange(len(errors)), worst)
             self._split(chosen)
+            self._measure()
 
 
 class Boltzmann:
@@ -133,12 +145,12 @@ class Boltzmann:
 
     def __init__(self, mesh: Mesh, temperature: float) -> None:
         self.mesh, self.temperature = mesh, temperature
-        weights = mesh.weights(temperature)
-        self.weights = weights / weights.sum()  # by node and cell
+        self.weights = mesh.weights(temperature)  # by node and cell
+        total = float(self.weights.sum())
+        self.weights *= 1 / total
         self._masses = self.weights.sum(axis=0)
         volume = float(np.log(mesh.f.sides).sum())
-        lowest = float(mesh.energies[:-1].min())
-        self.log_z = math.log(weights.sum()) + volume - lowest / float(temperature)
+        self.log_z = math.log(total) + volume - mesh.lowest / float(temperature)
 
     def __repr__(self) -> str:
         rough = "" if self.resolved else ", only roughly"
@@ -172,7 +184,10 @@ class Boltzmann:
     def average(self, values: np.ndarray) -> float:
         """The mean of values given at the mesh's nodes."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return float(np.sum(np.where(self.weights > 0, values, 0) * self.weights))
+            average = float(np.einsum("ij,ij", values, self.weights))
+            if math.isnan(average):  # a value counts for nothing where there is no weight
+                average = float(np.sum(values * self.weights, where=self.weights > 0))
+        return average
 
     def cdf(self, x: np.ndarray | float, axis: int = 0) -> np.ndarray:
         """The probability that this coordinate is below x."""
@@ -198,7 +213,8 @@ class Boltzmann:
     def grid(self, bins: int) -> np.ndarray:
         """Probabilities on a regular grid over the box. `bins` divides FIRST_CELLS."""
         shape = (bins,) * self.mesh.f.dim
-        places = np.ravel_multi_index(tuple((self.mesh.centres * bins).astype(np.int64).T), shape)
+        places = (self.mesh.centres * bins).astype(np.int32)
+        places = places[:, 0] if len(shape) == 1 else places[:, 0] * bins + places[:, 1]
         return np.bincount(places, self._masses, math.prod(shape)).reshape(shape)
 
 

@@ -45,6 +45,7 @@ from sa_view.settings.values import Settings
 from sa_view.words import number
 
 _MOST_LEVELS = 50  # temperatures at which the exact distribution is worked out
+_LEVELS_COST = 4e6  # of all those, on a fairly fine mesh in 2-D
 _FRAME_VALUES = 200_000
 _BYTES_PER_VALUE = 150
 _BINS = 64
@@ -59,7 +60,7 @@ class _Crowd(Experiment[Runs]):
         f = setup.problem
         assert isinstance(f, sa.Landscape)
         self.f = f
-        integrating = mesh_cost(f) + (1.2e7 if f.dim == 2 else 0)
+        integrating = mesh_cost(f) + (_LEVELS_COST if f.dim == 2 else 0)
         drawing = f.energies_cost(GRID_POINTS**2)
         self.cost = walkers * cost_of_each(setup, walkers) + integrating + drawing
         self.memory = MESH_BYTES + _BYTES_PER_VALUE * (_FRAME_VALUES + _MOST_LEVELS * walkers)
@@ -131,8 +132,8 @@ def _view(settings: Settings, warnings: tuple[str, ...], crowd: _Crowd, runs: Ru
     means, errors = frames["mean"][settled], energy[settled].std(axis=1) / np.sqrt(len(runs))
     fell_out = _first_level_astray(crowd, x[settled], means, errors)
     charts = (
-        _crowd_chart(f, frames, crowd.grids[level]),
-        _histogram_chart(f, frames, x[..., 0], crowd.grids[level]),
+        _crowd_chart(f, frames, crowd.grids, level),
+        _histogram_chart(f, frames, x[..., 0], _marginal(crowd.grids, 0)[level]),
         _energy_chart(crowd, means, fell_out),
     )
     verdict = _verdict(crowd, fell_out)
@@ -213,8 +214,9 @@ def _first_level_astray(crowd: _Crowd, x: np.ndarray, means: np.ndarray, errors:
 
 def _binned(f: sa.Landscape, x: np.ndarray, axis: int) -> np.ndarray:
     """For each row of walkers, their share in each bin along the axis."""
-    edges = np.linspace(*f.bounds[axis], _BINS + 1)
-    bins = np.searchsorted(edges[1:-1], x) + _BINS * np.arange(len(x))[:, None]
+    shares = (x - f.bounds[axis][0]) / f.sides[axis]
+    bins = np.minimum(shares * _BINS, _BINS - 1).astype(np.int64)
+    bins += _BINS * np.arange(len(x))[:, None]
     return np.bincount(bins.ravel(), minlength=_BINS * len(x)).reshape(-1, _BINS) / x.shape[1]
 
 
@@ -222,7 +224,7 @@ def _marginal(grids: np.ndarray, axis: int) -> np.ndarray:
     return grids if grids.ndim == 2 else grids.sum(axis=2 - axis)
 
 
-def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
+def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray, level: np.ndarray) -> Chart:
     # In 1-D, a straight glide from one well to another would pass through the hill.
     cloud = Cloud("x", "y", 3.5, glide=f.dim > 1, heat="temperature", name="walkers")
     if f.dim == 1:
@@ -230,7 +232,8 @@ def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
         frames["y"] = np.clip(frames["y"], chart.y.low, chart.y.high)
         return replace(chart, title="Landscape", marks=(cloud,))
     flat = exact.reshape(len(exact), -1)
-    frames["glow"] = (200 * np.sqrt(flat / flat.max(axis=1, keepdims=True))).astype(np.uint8)
+    opacities = 200 * np.sqrt(flat / flat.max(axis=1, keepdims=True))
+    frames["glow"] = opacities.astype(np.uint8)[level]
     marks = (Glow("glow", colour="exact", name="exact distribution"), cloud)
     across, up = axis_of(f, 0), axis_of(f, 1)
     layers = terrain(f).layers if f.minima else ()  # a typed formula may be slow, and has none
@@ -241,7 +244,7 @@ def _crowd_chart(f: sa.Landscape, frames: Columns, exact: np.ndarray) -> Chart:
 def _histogram_chart(f: sa.Landscape, frames: Columns, x: np.ndarray, exact: np.ndarray) -> Chart:
     across = axis_of(f, 0)
     edges = np.linspace(across.low, across.high, _BINS + 1)
-    crowd, exact = _binned(f, x, 0), _marginal(exact, 0)
+    crowd = _binned(f, x, 0)
     # The peak grows fifty-fold as it cools, so each frame is scaled to its own.
     peak = np.maximum(exact.max(axis=1), crowd.max(axis=1) / 1.15)[:, None]
     frames["crowd_density"], frames["exact_density"] = crowd / peak, exact / peak
