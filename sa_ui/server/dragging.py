@@ -28,7 +28,7 @@ def serve_scene(request: Request) -> Response:
         try:
             settings, notices = read_link(page, request.query_params)
             task = work_for(page, settings).task()
-            if notices or task.cost > HEAVY / 2:
+            if notices or task.cost > HEAVY:
                 return Response(status_code=_WAIT_FOR_RELEASE)
             scene = scheduler.result(scheduler.submit(view_key(page, settings), lambda: task)).scene
         except InputError:

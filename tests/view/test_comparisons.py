@@ -95,7 +95,7 @@ def test_walkers_are_coloured_by_temperature_and_methods_are_not():
 def test_every_kind_of_problem_can_be_compared(problem, experiment):
     result = view(f"problem={problem}&max_steps=300&target=&experiment={experiment}")
     assert {row["steps"] for row in result.table} == {300}
-    assert PackedView.of(result).scene.data
+    assert PackedView(result).scene.data
 
 
 @pytest.mark.parametrize(

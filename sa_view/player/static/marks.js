@@ -169,12 +169,10 @@ function Glow(pen, mark, now) {
   const opacities = now.value(mark.opacities);
   const side = Math.sqrt(opacities.length);
   const image = new ImageData(side, side);
-  const colour = channels(pen.palette[mark.colour]);
-  for (let i = 0; i < opacities.length; i++) {
-    const place = 4 * ((side - 1 - (i % side)) * side + Math.floor(i / side));
-    image.data.set(colour, place);
-    image.data[place + 3] = opacities[i];
-  }
+  const colour = Uint8Array.of(...channels(pen.palette[mark.colour]), 0);
+  new Uint32Array(image.data.buffer).fill(new Uint32Array(colour.buffer)[0]);
+  for (let i = 0; i < opacities.length; i++)
+    image.data[4 * ((side - 1 - (i % side)) * side + Math.floor(i / side)) + 3] = opacities[i];
   cover(pen, image);
 }
 
