@@ -16,6 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.jobs import MAP
 from benchmarks.load import checkouts, report, start_servers
 from tests.browser.harness import Server, chromium, open_player, watch_traffic
 
@@ -48,6 +49,15 @@ TIME_NEXT_PICTURE = """() => {
     if (player.dataset.scenes === before) return;
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
   }).observe(player, { attributeFilter: ["data-scenes"] }));
+}"""
+
+# From the last click to the last scene since. The first call only starts watching.
+_TIME_LAST_PICTURE = """() => {
+  if (window.drawn) return drawn - clicked;
+  addEventListener("click", (event) => (window.clicked = event.timeStamp), true);
+  new MutationObserver(() => {
+    requestAnimationFrame(() => setTimeout(() => (window.drawn = performance.now())));
+  }).observe(document.querySelector(".al-player"), { attributeFilter: ["data-scenes"] });
 }"""
 
 
@@ -137,6 +147,20 @@ def answer(browser: Browser, server: Server, name: str) -> dict[str, float]:
     return {"to the new picture, ms": statistics.median(times)}
 
 
+def whole_map(browser: Browser, server: Server) -> dict[str, float]:
+    """From "New run" to the last of the ever sharper pictures. The median of five."""
+    page, times = new_page(browser), []
+    open_player(page, f"{server.url}/compare?{MAP}")
+    for _ in range(6):
+        page.wait_for_timeout(2000)
+        page.get_by_role("progressbar").wait_for(state="detached")
+        page.wait_for_timeout(500)
+        times.append(page.evaluate(_TIME_LAST_PICTURE))
+        page.get_by_role("button", name="New run").click()
+    page.context.close()
+    return {"to the whole map, ms": statistics.median(times[1:])}
+
+
 def slow_visits(browser: Browser, server: Server) -> dict[str, float]:
     """To the first picture, at 4 Mbit/s with 100 ms of latency."""
     page, received, figures = new_page(browser), list[int](), {}
@@ -173,7 +197,7 @@ def starts(browser: Browser, folder: Path) -> dict[str, float]:
 
 
 def main() -> None:
-    sections = ["starts", "visits", "answers", "playback"]
+    sections = ["starts", "visits", "answers", "map", "playback"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", default=sections, help=", ".join(sections))
     parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
@@ -190,6 +214,8 @@ def main() -> None:
                 path = CHANGES[name][0]
                 able = servers[:1] if path.startswith("/problems") else servers  # 1.0 lacks it
                 report(name, *(answer(browser, server, name) for server in able))
+        if "map" in options.sections:
+            report("a 12 x 12 map", *(whole_map(browser, server) for server in servers))
         if "playback" in options.sections:
             playback(browser, servers[0])
 

@@ -58,9 +58,10 @@ class Mesh:
         # Two-point Gauss nodes, which avoid the cell's walls, then its centre as a cross-check.
         self._offsets = np.vstack([self._corners / (2 * math.sqrt(3)), np.zeros(f.dim)])
         count = FIRST_CELLS[f.dim]
-        # Centres and sizes are shares of the box, so they are exact in binary.
-        self.centres = (np.indices((count,) * f.dim).reshape(f.dim, -1).T + 0.5) / count
-        self.sizes = np.full(len(self.centres), 1 / count)
+        # Centres and sizes are shares of the box, so they are exact in binary. Cells run along
+        # the last axis of every array, because NumPy is slow over short rows.
+        self.centres = (np.indices((count,) * f.dim).reshape(f.dim, -1) + 0.5) / count
+        self.sizes = np.full(count**f.dim, 1 / count)
         self.energies = self._sample(self.centres, self.sizes)
         for hint in (*f.minima, *hints):
             self._look_at(np.asarray(hint, np.float64))
@@ -70,29 +71,33 @@ class Mesh:
         self.unresolved = [t for t in sorted(temperatures) if not self._refine(t)]
 
     def _nodes(self, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        shares = centres + sizes[:, None] * self._offsets[:, None]
-        return np.array(self.f.bounds)[:, 0] + shares * self.f.sides
+        nodes = np.empty((len(self._offsets), len(sizes), self.f.dim))
+        for axis, ((low, _), side) in enumerate(zip(self.f.bounds, self.f.sides, strict=True)):
+            nodes[..., axis] = low + (centres[axis] + sizes * self._offsets[:, [axis]]) * side
+        return nodes
 
     def _sample(self, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         energies = self.f.energies(self._nodes(centres, sizes), self._halt)
-        return np.where(np.isfinite(energies), energies, math.inf)  # undefined is a wall
+        energies[~np.isfinite(energies)] = math.inf  # undefined is a wall
+        return energies
 
     def nodes(self) -> np.ndarray:
         return self._nodes(self.centres, self.sizes)[:-1]
 
     def _split(self, chosen: np.ndarray) -> None:
-        sizes = np.tile(self.sizes[chosen] / 2, len(self._corners))
-        shifts = self.sizes[chosen, None] / 4 * self._corners[:, None]
-        centres = (self.centres[chosen] + shifts).reshape(-1, self.f.dim)
-        self.centres = np.concatenate([self.centres[~chosen], centres])
-        self.sizes = np.concatenate([self.sizes[~chosen], sizes])
-        self.energies = np.hstack([self.energies[:, ~chosen], self._sample(centres, sizes)])
+        halves = self.sizes[chosen] / 2
+        shifts = halves / 2 * self._corners.T[..., None]
+        centres = (self.centres.compress(chosen, 1)[:, None] + shifts).reshape(self.f.dim, -1)
+        sizes, kept = np.tile(halves, len(self._corners)), np.flatnonzero(~chosen)
+        self.centres = np.hstack([self.centres.take(kept, 1), centres])
+        self.sizes = np.hstack([self.sizes[kept], sizes])
+        self.energies = np.hstack([self.energies.take(kept, 1), self._sample(centres, sizes)])
 
     def _look_at(self, hint: np.ndarray) -> None:
         share, energy = (hint - np.array(self.f.bounds)[:, 0]) / self.f.sides, self.f(hint)
         for _ in range(_MAX_SPLITS // 2):
-            near = np.abs(self.centres[:, 0] - share[0]) <= self.sizes
-            near &= np.abs(self.centres[:, -1] - share[-1]) <= self.sizes
+            near = np.abs(self.centres[0] - share[0]) <= self.sizes
+            near &= np.abs(self.centres[-1] - share[-1]) <= self.sizes
             seen = self.energies[:, near]
             lowest, highest = float(seen.min()), float(seen.max())
             if lowest < math.inf and not energy < lowest - (highest - lowest):
@@ -111,8 +116,9 @@ class Mesh:
         with np.errstate(over="ignore"):
             exponents = self._heights / -temperature
         # exp is slow near underflow, and what lies that high counts for nothing.
-        weights = np.exp(np.maximum(exponents, -_HIGHEST))
-        weights *= exponents > -_HIGHEST
+        counted = exponents > -_HIGHEST
+        weights = np.exp(exponents.clip(-_HIGHEST, 0, exponents), exponents)
+        weights *= counted
         weights *= self._volumes / len(weights)
         return weights
 
@@ -196,7 +202,7 @@ class Boltzmann:
         total = np.zeros(np.shape(x))
         for size in np.unique(mesh.sizes):  # cells of one size line up in strips
             alike = mesh.sizes == size
-            strips, strip = np.unique(mesh.centres[alike, axis], return_inverse=True)
+            strips, strip = np.unique(mesh.centres[axis, alike], return_inverse=True)
             after = np.cumsum(np.bincount(strip, self._masses[alike]))
             edges = np.column_stack([strips - size / 2, strips + size / 2])
             levels = np.column_stack([np.append(0, after[:-1]), after])
@@ -206,15 +212,14 @@ class Boltzmann:
     def quantiles(self, shares: np.ndarray, axis: int = 0) -> np.ndarray:
         mesh = self.mesh
         low, side = mesh.f.bounds[axis][0], mesh.f.sides[axis]
-        ends = [mesh.centres[:, axis] + sign * mesh.sizes / 2 for sign in (-1, 1)]
+        ends = [mesh.centres[axis] + sign * mesh.sizes / 2 for sign in (-1, 1)]
         edges = low + side * np.unique(ends)
         return np.interp(shares, self.cdf(edges, axis), edges)
 
     def grid(self, bins: int) -> np.ndarray:
         """Probabilities on a regular grid over the box. `bins` divides FIRST_CELLS."""
         shape = (bins,) * self.mesh.f.dim
-        places = (self.mesh.centres * bins).astype(np.int32)
-        places = places[:, 0] if len(shape) == 1 else places[:, 0] * bins + places[:, 1]
+        places = np.ravel_multi_index(tuple((self.mesh.centres * bins).astype(np.int64)), shape)
         return np.bincount(places, self._masses, math.prod(shape)).reshape(shape)
 
 
