@@ -10,7 +10,7 @@ from starlette.responses import Response
 from sa_engine.core.errors import InputError
 from sa_ui.server import scheduler
 from sa_ui.server.assets import UNCOMPRESSED
-from sa_view.scenes.catalogue import view_key, work_for
+from sa_view.scenes.catalogue import view_key, view_task
 from sa_view.scenes.view import HEAVY
 from sa_view.settings.catalogue import reshapes_problem
 from sa_view.settings.links import PATHS, read_link
@@ -27,7 +27,7 @@ def serve_scene(request: Request) -> Response:
     with scheduler.one_at_a_time():
         try:
             settings, notices = read_link(page, request.query_params)
-            task = work_for(page, settings).task()
+            task = view_task(page, settings)
             if notices or task.cost > HEAVY:
                 return Response(status_code=_WAIT_FOR_RELEASE)
             scene = scheduler.result(scheduler.submit(view_key(page, settings), lambda: task)).scene

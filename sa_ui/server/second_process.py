@@ -1,7 +1,7 @@
 """A second process, which does quick work while a full hall keeps this one busy.
 
 Building a view is half of answering a slider, and one Python process has only one core for both.
-Tasks go down plain pipes, since a process pool's own threads would add a third to this side's work.
+Tasks go down plain pipes, since a process pool's own threads would use up most of the gain.
 """
 
 import gc
@@ -14,7 +14,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, cast
 
 from sa_engine.runs.chain import new_halt
@@ -22,6 +22,7 @@ from sa_view.scenes.view import QUICK
 from sa_view.tasks import Plan
 
 _PIPES = 8  # one for each task under way, so that the next is always waiting
+_PATIENCE = 0.1  # seconds
 
 
 class SecondProcess:
@@ -38,8 +39,7 @@ class SecondProcess:
     def _start(self, warm_up: Plan) -> None:
         fresh = multiprocessing.get_context("spawn")  # a fork would copy held locks
         ours, theirs = zip(*(fresh.Pipe() for _ in range(_PIPES)), strict=True)
-        self.process = fresh.Process(target=_serve, args=(theirs, warm_up), daemon=True)
-        self.process.start()
+        fresh.Process(target=_serve, args=(theirs, pickle.dumps(warm_up)), daemon=True).start()
         for pipe in theirs:
             pipe.close()  # or we would never hear that the process had ended
         for pipe in ours:
@@ -52,7 +52,10 @@ class SecondProcess:
         """The result of a task that proves quick. With None, it is left to this process."""
         if not self.ready.is_set():
             return None
-        pipe = self._free_pipes.get()
+        try:
+            pipe = self._free_pipes.get(timeout=_PATIENCE)
+        except Empty:  # one slow task there must not hold up the whole hall
+            return None
         try:
             pipe.send(plan)
             once_sent()
@@ -64,12 +67,12 @@ class SecondProcess:
             self._free_pipes.put(pipe)
 
 
-def _serve(pipes: list[Connection], warm_up: Plan) -> None:
+def _serve(pipes: list[Connection], warm_up: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to answer
     if sys.platform != "win32":
         os.nice(5)  # the server is the busier of the two
     with suppress(EOFError, OSError):  # the server has ended
-        pipes[0].send_bytes(_answer(pickle.dumps(warm_up)))
+        pipes[0].send_bytes(_answer(warm_up))
         gc.freeze()  # or every full collection would walk through all of Numba's objects
         while True:
             for pipe in cast(list[Connection], wait(pipes)):

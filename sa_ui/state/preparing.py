@@ -16,6 +16,7 @@ from sa_view.scenes.sampling.sampler import shows_density
 from sa_view.scenes.stand_in import stand_in_for
 from sa_view.scenes.view import HEAVY, PackedView
 from sa_view.setting_types import Formula
+from sa_view.settings.catalogue import SETTINGS
 from sa_view.settings.values import Settings
 from sa_view.tasks import PricedTask
 
@@ -62,8 +63,8 @@ def finished_view(page: str, settings: Settings) -> PackedView:
 
 
 def _job(key: Hashable, page: str, settings: Settings, wanting: scheduler.Viewer) -> Job:
-    plan = partial(view_task, page, settings)
-    return scheduler.submit(key, plan, wanting, portable=not settings.uses_file)
+    portable = all(SETTINGS[id].fits_in_link for id in settings.entered)  # a file is slow to send
+    return scheduler.submit(key, partial(view_task, page, settings), wanting, portable)
 
 
 def _own_view(page: str, settings: Settings) -> PackedView | None:

@@ -5,7 +5,9 @@ import socket
 from pathlib import Path
 
 import pytest
-from streamlit import net_util
+from streamlit import config, net_util
+from streamlit.proto.NewSession_pb2 import NewSession
+from streamlit.runtime import app_session
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 from streamlit.web.server.starlette.starlette_gzip_middleware import _should_bypass_gzip
 
@@ -13,6 +15,7 @@ from sa_ui.server.streamlit_internals import (
     SCRIPTS_FOLDER,
     element_scripts,
     prevent_address_lookups,
+    read_theme_once,
 )
 
 UNKNOWN_ORIGIN = "http://unknown.invalid"
@@ -29,6 +32,24 @@ def test_an_unknown_origin_is_refused_without_looking_up_our_address(monkeypatch
     prevent_address_lookups()
     assert not is_url_from_allowed_origins(UNKNOWN_ORIGIN)
     assert len(lookups) == 2
+
+
+def test_the_theme_is_read_once_and_sent_as_streamlit_would_send_it(monkeypatch):
+    def sent():
+        theme = NewSession().custom_theme
+        app_session._populate_theme_msg(theme)
+        app_session._populate_theme_msg(theme.dark, "theme.dark")
+        app_session._populate_theme_msg(theme.sidebar, "theme.sidebar")
+        return theme
+
+    reads, read = [], config.get_options_for_section
+    monkeypatch.setattr(config, "get_options_for_section", lambda s: reads.append(s) or read(s))
+    monkeypatch.setattr(app_session, "_populate_theme_msg", app_session._populate_theme_msg)
+    theirs = sent()
+    assert theirs.dark.primary_color and not theirs.HasField("sidebar")
+    assert sent() == theirs and len(reads) == 6, "Streamlit keeps it now, so the patch can go"
+    read_theme_once()
+    assert sent() == sent() == theirs and len(reads) == 9
 
 
 def test_streamlit_still_leaves_its_elements_scripts_until_they_are_needed():
