@@ -1,12 +1,13 @@
 """The second process gives the same views, and whatever it cannot do is left to the first."""
 
-import multiprocessing
+import os
 import pickle
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import psutil
 import pytest
 
 from sa_ui.server import scheduler, second_process
@@ -15,15 +16,13 @@ from sa_view.scenes.catalogue import view_task, work_for
 from sa_view.settings.links import read_link
 from sa_view.tasks import PricedTask
 
-pytestmark = pytest.mark.xdist_group("second_process")
-
 
 def plan_for(page, **link):
     return partial(view_task, page, read_link(page, link)[0])
 
 
 def whose_work():
-    return PricedTask(0, lambda halt, report: multiprocessing.current_process().pid)
+    return PricedTask(0, lambda halt, report: os.getpid())
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +34,7 @@ def second():
         patch.setattr(scheduler, "is_precompiled", lambda: True)
         patch.setattr(scheduler, "CORES", 2)
         scheduler.submit(None, whose_work, portable=True)
-        assert not multiprocessing.active_children()
+        assert not second._started.locked()
         line = threading.Barrier(scheduler._LONG_LINE)
 
         def rerun(_):
@@ -48,14 +47,12 @@ def second():
             list(pool.map(rerun, range(line.parties)))
         assert second.ready.wait(120)
         yield second
-    for process in multiprocessing.active_children():
-        process.kill()
+    psutil.Process(second.quick_result(whose_work)).kill()
 
 
 def test_only_portable_work_goes_to_it(second):
-    (process,) = multiprocessing.active_children()
-    assert scheduler.submit(None, whose_work, portable=True).result() == process.pid
-    assert scheduler.submit(None, whose_work).result() != process.pid
+    assert scheduler.submit(None, whose_work, portable=True).result() != os.getpid()
+    assert scheduler.submit(None, whose_work).result() == os.getpid()
 
 
 @pytest.mark.parametrize(
@@ -83,15 +80,19 @@ def test_bad_settings_and_long_work_are_left_to_the_server(second):
     assert second.quick_result(whose_work)
 
 
-def test_the_server_carries_on_while_it_is_stuck_and_after_it_is_killed(second):
-    sent = threading.Semaphore(0)
+def test_the_server_carries_on_while_it_is_stuck_and_after_it_is_killed(monkeypatch):
+    second, sent = second_process.SecondProcess(), threading.Semaphore(0)
+    monkeypatch.setattr(scheduler, "_second_process", second)
+    second.start(whose_work)
+    assert second.ready.wait(120)
+    process = psutil.Process(second.quick_result(whose_work))
     with ThreadPoolExecutor(second_process._PIPES) as pool:
         stuck = [
             pool.submit(second.quick_result, partial(time.sleep, 600), sent.release)
             for _ in range(second_process._PIPES)
         ]
         assert all(sent.acquire(timeout=60) for _ in stuck)
-        assert scheduler.submit(None, whose_work, portable=True).result() == whose_work().run(0, 0)
-        multiprocessing.active_children()[0].kill()
+        assert scheduler.submit(None, whose_work, portable=True).result() == os.getpid()
+        process.kill()
     assert [future.result() for future in stuck] == [None] * len(stuck)
-    assert scheduler.submit(None, whose_work, portable=True).result() == whose_work().run(0, 0)
+    assert scheduler.submit(None, whose_work, portable=True).result() == os.getpid()
