@@ -52,6 +52,8 @@ def problem_with(text: str, dim: int | None) -> str | None:
         return "slow" if time.process_time() - start > 1 else None
     except Exception as error:
         return repr(error)
+    if "Coordinate" not in repr(reading.expression):
+        return None  # a constant, such as len(x), has no vector to give its n a meaning
     try:
         again = read_formula(reading.text, reading.dim)
     except Exception as error:

@@ -30,6 +30,11 @@ class Problem:
     runs_python = False  # whether steps call a user's code, which may be slow or unsafe on threads
 
     @property
+    def formula_text(self) -> str:
+        """The formula that it was made from, if there is one."""
+        return ""
+
+    @property
     def may_be_slow(self) -> bool:
         """Whether each step calls a user's whole energy, so that no step is run twice unasked."""
         return self.runs_python

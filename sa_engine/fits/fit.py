@@ -47,6 +47,10 @@ class Fit(BoxProblem):
         return f"<Fit of {self.reading.text} to {len(self.x):,} rows>"
 
     @property
+    def formula_text(self) -> str:
+        return self.reading.text
+
+    @property
     def names(self) -> tuple[str, ...]:
         return self.reading.axis_names[:-1]
 

@@ -119,7 +119,7 @@ class _Expander:
         if kind == "list":
             return [self.scalar(part) for part in parts]
         if kind == "range":
-            return self.range(parts)
+            return self.range(parts, is_slice=node.value == "slice")
         name = node.value or kind
         if name == "log":
             return self.apply(Op.DIVIDE, [self.apply(Op.LOG, [part]) for part in parts])
@@ -221,11 +221,14 @@ class _Expander:
             return self.value(node.children[1 if condition else 2])
         return self.apply(Op.WHERE, [condition, *map(self.value, node.children[1:])])
 
-    def range(self, limits: list[Value]) -> list[Scalar]:
+    def range(self, limits: list[Value], is_slice: bool) -> list[Scalar]:
         first, last, step = limits
         if not (isinstance(first, float) and isinstance(last, float) and isinstance(step, float)):
             advice = "They may use numbers, n and other counters, but not the variables."
             raise refusal("Cannot work out the limits", self.position, advice)
+        if is_slice and last < 0:
+            advice = "Python then counts it from the end. If you mean that, begin it with a minus."
+            raise refusal("The end of a slice is below 0", self.position, advice)
         if step == 0 or not math.isfinite(last - first):
             raise refusal("The sum or range never ends", self.position, "Give it finite limits.")
         steps = (last - first) / step + 1e-10  # so that 0:0.1:0.3 reaches 0.3

@@ -6,6 +6,7 @@ from sa_engine.formulas.parser import NOTHING, unwrapped
 from sa_engine.formulas.scope import CountsFromZero, Scope
 from sa_engine.formulas.tree import (
     Node,
+    choice,
     combine,
     element,
     length_of,
@@ -113,7 +114,7 @@ def _square_bracket_index(vector: Node, index: Node, scope: Scope) -> Node | Non
         raise refusal("The step of a slice must be a positive number", stride.position)
     first = number(0) if start is NOTHING else _from_either_end(start, length, scope)
     last = length if stop is NOTHING else _from_either_end(stop, length, scope)
-    return span(shifted(first, 1), last, step)
+    return Node("range", "slice", (shifted(first, 1), last, step), vector.position)
 
 
 def _from_either_end(index: Node, length: Node, scope: Scope) -> Node:
@@ -121,4 +122,5 @@ def _from_either_end(index: Node, length: Node, scope: Scope) -> Node:
     if value.kind != "negate":
         return value
     offset = literal(value)
-    return shifted(length, offset) if offset else combine("add", length, value, value="++")
+    from_end = shifted(length, offset) if offset else combine("add", length, value, value="++")
+    return choice(combine("compare", value, number(0), value="<"), from_end, value)  # -0 is 0

@@ -19,7 +19,7 @@ below, which no longer depend on a language; expansion and typesetting both read
     call       a function's name      arguments
     reduce     "sum", "norm", ...     a vector
     list                              items
-    range                             first, last (included), step
+    range      "slice", if Python's   first, last (included), step
     element                           a vector, an index from 1 or a vector of them
     loop       (operation, letter)    range, body; the operation is "sum", "prod" or "list"
 

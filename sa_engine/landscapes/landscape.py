@@ -43,6 +43,10 @@ class Landscape(BoxProblem):
         return compile_program(energy, self.dim)
 
     @property
+    def formula_text(self) -> str:
+        return self.reading.text
+
+    @property
     def axis_names(self) -> tuple[str, ...]:
         return self.reading.axis_names
 

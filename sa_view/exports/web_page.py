@@ -76,8 +76,7 @@ def web_page(views: dict[str, View], opening: int = 0) -> str:
         {"label": label, "scene": _base64(pack_scene(offline_scene(view)))}
         for label, view in views.items()
     ]
-    problem = first.recording.setup.problem if first.recording else None
-    formula = getattr(getattr(problem, "reading", None), "text", "")
+    formula = first.recording.setup.problem.formula_text if first.recording else ""
     content = f"""<style>
 :root {{ color-scheme: light dark; }}
 body {{ margin: 10px 16px 0; font: 15px system-ui, sans-serif; }}

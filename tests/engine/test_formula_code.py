@@ -149,6 +149,8 @@ def test_an_update_that_changes_another_name_is_refused_without_a_head():
         "return sum(x + g(x - 1))",
         "a = 2; h = lambda t, a=a: a*t; a = 3; return h(x[0])",
         "k = 1 - 2; return sum(i*x[0] for i in range(3, 0, k))",
+        "return sum(np.sum(x[:-i]) + 10*np.sum(x[-i:]) + 100*x[-i] for i in range(3))",
+        "return np.sum(x[:-0]) + x[1]",
         "k = -1; return np.sum(np.arange(0, 3, -k)*x)",
         "return np.prod(np.array([t for t in x])*2) + np.prod(np.asarray(list(x)[1:]) + 1)",
     ],
@@ -170,3 +172,8 @@ def test_a_single_number_is_never_updated_in_place():
 def test_a_python_list_is_not_taken_for_an_array(items):
     with pytest.raises(sa.InputError, match="join or repeat"):
         sa.formula(f"lambda x: np.prod({items})")
+
+
+def test_a_slice_that_turns_out_to_count_from_the_end_is_refused():
+    with pytest.raises(sa.InputError, match="end of a slice is below 0"):
+        sa.formula("lambda x: sum(np.sum(x[:i-1]) for i in range(3))", dim=3)
