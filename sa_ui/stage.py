@@ -76,6 +76,8 @@ def _stage(
         margin.markdown(beside)
     heading = charts.container(key="heading")
     ready, settings, error, pointer = view_to_show()
+    if state.notices or error:
+        _show_messages(heading.container(key="messages"), state.notices, error, pointer)
     if ready is not None:
         state.shown, words = (state.page, settings), ready.words
         heading.markdown(_headline(words, settings, inviting and not state.presenting))
@@ -92,8 +94,6 @@ def _stage(
             mount("more", ready.more, large=state.presenting)
         if below is not None:
             below(ready.view)
-    if state.notices or error:
-        _show_messages(heading.container(key="messages"), state.notices, error, pointer)
     if state.waiting:
         with progress:
             watch_job(time.monotonic())
