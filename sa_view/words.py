@@ -37,3 +37,14 @@ def resolving(value: float, scale: float) -> str:
     if not (0 < abs(value) < math.inf and 0 < scale < math.inf):
         return number(value)
     return number(value, int(np.clip(5 + math.log10(abs(value)) - math.log10(scale) + 1, 4, 17)))
+
+
+def rounded(value: float, error: float) -> str:
+    """To the place of the error's second digit, so that rounding is never the larger doubt."""
+    if not (error > 0 and value):
+        return number(value)
+    last_place = math.floor(math.log10(error)) - 1
+    if -7 < last_place < 7 and abs(value) < 1e12:
+        text = f"{round(value, -last_place) + 0.0:,.{max(0, -last_place)}f}"
+        return text.replace("-", "−")
+    return number(value, int(np.clip(math.floor(math.log10(abs(value))) - last_place + 1, 1, 17)))

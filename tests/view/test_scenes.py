@@ -30,7 +30,9 @@ def test_the_crowds_verdict(link, words):
 def test_a_held_chain_mixes_well_by_default(name):
     _, size, agreement, mean = view("sampling", landscape=name).figures
     assert int(size.value.replace(",", "")) > 500
-    assert agreement.remark.endswith("They agree.") and "±" in mean.value
+    assert agreement.remark.endswith("They agree.")
+    value, error = (part.partition(".")[2] for part in mean.value.split(" ± "))
+    assert len(value) == len(error)
 
 
 def test_a_chain_stuck_in_one_well_gets_no_flattering_figures():

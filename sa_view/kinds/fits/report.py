@@ -11,7 +11,7 @@ from sa_view.kinds.picture import Report
 from sa_view.player.scales import padded
 from sa_view.player.scene import Axis, Band, Bars, Chart, Line, Scene
 from sa_view.setting_types import number_text
-from sa_view.words import counted, number
+from sa_view.words import counted, number, rounded
 
 _BINS = 30
 _CHARTS_ACROSS = 4
@@ -38,14 +38,7 @@ def fit_report(fit: sa.Fit, answer: Answer) -> Report:
 
 def to_match(value: float, interval: tuple[float, float]) -> str:
     """Rounded to about a hundredth of the interval's width, which is all that it can claim."""
-    width = interval[1] - interval[0]
-    if not (width > 0 and value):
-        return number(value)
-    last_place = math.floor(math.log10(width / 2)) - 1
-    if -7 < last_place < 7 and abs(value) < 1e12:
-        text = f"{round(value, -last_place) + 0.0:,.{max(0, -last_place)}f}"
-        return text.replace("-", "−")
-    return number(value, int(np.clip(math.floor(math.log10(abs(value))) - last_place + 1, 1, 17)))
+    return rounded(value, (interval[1] - interval[0]) / 2)
 
 
 def in_words(fit: sa.Fit, point: np.ndarray, most: int = 6) -> str:

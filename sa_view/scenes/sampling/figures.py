@@ -13,7 +13,7 @@ from sa_view.kinds.landscapes.terrain import deepest_well
 from sa_view.scenes.sampling.sampler import Sampled
 from sa_view.scenes.view import Figure
 from sa_view.settings.values import Settings
-from sa_view.words import number
+from sa_view.words import number, rounded
 
 
 def quantity_of(settings: Settings, f: sa.Landscape) -> sa.Landscape | str:
@@ -100,14 +100,8 @@ def _mean_figure(g: sa.Landscape, sampled: Sampled, halt: np.ndarray) -> Figure:
         remark += " It varies too seldom in these samples for an error bar."
     else:
         remark += " The ± is one Monte Carlo standard error."
-        return Figure(label, _with_error(mean, error), remark)
+        return Figure(label, f"{rounded(mean, error)} ± {rounded(error, error)}", remark)
     return Figure(label, number(mean, 4), remark)
-
-
-def _with_error(mean: float, error: float) -> str:
-    """The mean to as many places as the error, so that rounding is never the larger doubt."""
-    digits = math.floor(math.log10(max(abs(mean), error))) - math.floor(math.log10(error)) + 2
-    return f"{number(mean, digits)} ± {number(error, 2)}"
 
 
 def ending(sampled: Sampled) -> str:
