@@ -2,7 +2,13 @@
 
 import { element, runScript } from "./dom.js";
 import { Dragging } from "./dragging.js";
-import { applyFormulasOnEnter, isDark } from "./streamlit-page.js";
+import {
+  applyFormulasOnEnter,
+  dropFocusAfterClicks,
+  focusNewFormulas,
+  heading,
+  isDark,
+} from "./streamlit-page.js";
 import { Player } from "./player.js";
 import { firstPacket, unpack } from "./unpack.js";
 
@@ -14,6 +20,8 @@ await new Promise((onload, onerror) =>
 );
 
 applyFormulasOnEnter();
+focusNewFormulas();
+dropFocusAfterClicks();
 
 /** Plotly is the largest download, so it is only asked for once the picture is moving. */
 const plotly = () => runScript(beside("plotly.min.js"));
@@ -105,6 +113,9 @@ export function update(component) {
   const mount = mounted.get(key) ?? new Mounted(component);
   mounted.set(key, mount);
   if (mount.player.root.parentElement !== parentElement) parentElement.append(mount.player.root);
+  // The player fills what the heading leaves of the window, and a message can come after it.
+  const above = heading();
+  if (above) mount.player.resizing.observe(above);
   clearTimeout(mount.postponed);
   const show = () => mount.update(component, message, sceneBytes);
   // Charts out of sight must not hold up those in sight.

@@ -9,6 +9,9 @@ export function isDark(parent) {
   return parseInt(background.slice(1, 3), 16) < 128;
 }
 
+/** The headline and messages above the player. */
+export const heading = () => document.querySelector(".st-key-heading");
+
 /**
  * Streamlit reports a slider only when it is let go, but keeps its text for screen readers current.
  * @param {(setting: string, value: string) => void} moved
@@ -38,4 +41,28 @@ export function applyFormulasOnEnter() {
     box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }));
   }
   addEventListener("keydown", pressed, { capture: true });
+}
+
+/** "Type your own formula" gives way to a box, and what is typed next should go there. */
+export function focusNewFormulas() {
+  const waiting = new MutationObserver(() => {
+    const box = document.querySelector(".st-key-formula-formula textarea");
+    if (!(box instanceof HTMLTextAreaElement)) return;
+    box.focus();
+    box.select();
+    if (box.value) waiting.disconnect(); // the text arrives a moment after the box
+  });
+  addEventListener("input", () => waiting.disconnect(), { capture: true });
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest(".st-key-own-formula button"))
+      waiting.observe(document.body, { subtree: true, childList: true });
+  });
+}
+
+/** A click on a chart focuses the whole page, which the next key would then draw a ring around. */
+export function dropFocusAfterClicks() {
+  addEventListener("pointerup", () => {
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && focused.matches("[data-testid=stMain]")) focused.blur();
+  });
 }

@@ -108,7 +108,8 @@ def test_the_picture_follows_a_slider_before_it_is_let_go(open_app):
 
 def test_a_typed_formula_and_a_wrong_one(open_app):
     app = open_app()
-    app.choose("Landscape", "Your own formula")
+    app.press("Type your own formula")
+    expect(app.page.get_by_role("textbox", name="Formula")).to_be_focused()
     expect(app.player).not_to_contain_text("funnel")
     with app.new_picture():
         app.type("Epochs", "33")
@@ -137,6 +138,9 @@ def test_bad_links_say_what_was_used_and_keep_the_rest(open_app):
         and "[a](b)" in text
     )
     assert (app.link["formula"], app.link["t0"]) == ("x^2+y^2", "37.5")
+    last, player = app.messages.last.bounding_box(), app.player.bounding_box()
+    assert last["y"] + last["height"] <= player["y"]
+    assert player["y"] + player["height"] <= app.page.viewport_size["height"]
 
 
 def test_the_textbooks_thousand_epochs_play_in_part_and_any_step_can_be_seen(open_app):
