@@ -39,7 +39,7 @@ def resolving(value: float, scale: float) -> str:
     return number(value, int(np.clip(5 + math.log10(abs(value)) - math.log10(scale) + 1, 4, 17)))
 
 
-def rounded(value: float, error: float) -> str:
+def to_precision(value: float, error: float) -> str:
     """To the place of the error's second digit, so that rounding is never the larger doubt."""
     if not (error > 0 and value):
         return number(value)

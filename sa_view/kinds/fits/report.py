@@ -11,7 +11,7 @@ from sa_view.kinds.picture import Report
 from sa_view.player.scales import padded
 from sa_view.player.scene import Axis, Band, Bars, Chart, Line, Scene
 from sa_view.setting_types import number_text
-from sa_view.words import counted, number, rounded
+from sa_view.words import counted, number, to_precision
 
 _BINS = 30
 _CHARTS_ACROSS = 4
@@ -38,7 +38,7 @@ def fit_report(fit: sa.Fit, answer: Answer) -> Report:
 
 def to_match(value: float, interval: tuple[float, float]) -> str:
     """Rounded to about a hundredth of the interval's width, which is all that it can claim."""
-    return rounded(value, (interval[1] - interval[0]) / 2)
+    return to_precision(value, (interval[1] - interval[0]) / 2)
 
 
 def in_words(fit: sa.Fit, point: np.ndarray, most: int = 6) -> str:

@@ -13,7 +13,7 @@ from sa_view.kinds.landscapes.terrain import deepest_well
 from sa_view.scenes.sampling.sampler import Sampled
 from sa_view.scenes.view import Figure
 from sa_view.settings.values import Settings
-from sa_view.words import number, rounded
+from sa_view.words import number, to_precision
 
 
 def quantity_of(settings: Settings, f: sa.Landscape) -> sa.Landscape | str:
@@ -100,7 +100,7 @@ def _mean_figure(g: sa.Landscape, sampled: Sampled, halt: np.ndarray) -> Figure:
         remark += " It varies too seldom in these samples for an error bar."
     else:
         remark += " The ± is one Monte Carlo standard error."
-        return Figure(label, f"{rounded(mean, error)} ± {rounded(error, error)}", remark)
+        return Figure(label, f"{to_precision(mean, error)} ± {to_precision(error, error)}", remark)
     return Figure(label, number(mean, 4), remark)
 
 
