@@ -11,7 +11,7 @@ def test_a_ferromagnet_orders_is_quenched_held_and_measured(open_app):
     for switch, words in (
         (None, "Ordered: one domain"),
         ("Quench", "Frozen into domains"),
-        ("Hold T", "Too warm to settle"),
+        ("Hold T", "Too warm, or cooled too fast"),
         ("Where it freezes", "too short to judge"),
     ):
         if switch:

@@ -53,7 +53,7 @@ def test_the_warning_is_given_when_most_runs_do_end_in_domains(side, field):
     [
         (sa.Schedule(4, 0.972, 51_200, 1, 50), "Ordered: one domain"),
         (sa.Schedule(4, 0.972, 1024, 1, 50), "Frozen into domains"),
-        (sa.FixedTemperature(100_000, 2.6), "Too warm to settle"),
+        (sa.FixedTemperature(100_000, 2.6), "Too warm, or cooled too fast"),
     ],
 )
 def test_the_ending_tells_order_from_domains_and_from_heat(schedule, headline):

@@ -77,11 +77,11 @@ def lattice_ending(lattice: sa.Lattice, result: Result) -> Ending:
         return Ending("Ordered: one domain", details, values, solved=True)
     if abs(mean_spin) >= _ORDERED:
         return Ending("Ordered, but against the field", details, values, solved=False)
-    # Frozen domains have walls and little else. Heat also leaves lone spins among opposite ones.
+    # Frozen domains have walls and little else. Heat leaves lone spins, which take time to go.
     grid = result.x.reshape(lattice.side, lattice.side)
     around = sum(np.roll(grid, shift, axis) for shift in (-1, 1) for axis in (0, 1))
     if np.mean(grid * around < 0) > 0.012:
-        return Ending("Too warm to settle", details, values)
+        return Ending("Too warm, or cooled too fast", details, values)
     return Ending("Frozen into domains", details, values, solved=False)
 
 
