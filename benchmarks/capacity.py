@@ -29,7 +29,7 @@ from benchmarks.load import (
 from tests.browser.harness import Server
 
 PATIENCE = 0.5  # seconds
-TURN = 15  # seconds
+TURN = 10  # seconds
 FIRST_SIZE = 200
 FIRST_GROWTH, GROWTH = 1.25, 1.05  # until the hall has been too large once, and from then on
 
@@ -97,7 +97,7 @@ async def measure(servers: list[Server], turns: int) -> list[dict[str, float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, help="another checkout, such as the last release")
-    parser.add_argument("--turns", type=int, default=8, help="how many the answer is the mean of")
+    parser.add_argument("--turns", type=int, default=12, help="how many the answer is the mean of")
     options = parser.parse_args()
     with ExitStack() as stack:
         servers = start_servers(stack, options.against)
