@@ -11,8 +11,6 @@ interpreter lock would spend a quarter of their time handing it over. Once a lon
 quick work goes to a second process instead, and the next rerun starts meanwhile.
 """
 
-import os
-import sys
 import threading
 import time
 from collections.abc import Hashable, Iterator
@@ -22,6 +20,7 @@ from typing import Any
 
 from sa_engine.core.errors import InputError
 from sa_engine.runs.many import CORES
+from sa_ui.server.cores import keep_reruns_on_one_core, use_every_core
 from sa_ui.server.jobs import Job
 from sa_ui.server.second_process import SecondProcess
 from sa_view.cache import shared
@@ -34,14 +33,9 @@ _LONG_LINE = 8  # reruns; a small class never pays for the second process's memo
 _TIME_SLICE = 0.04  # seconds; a slower rerun carries on, but the next one no longer waits for it
 
 
-def _lower_priority() -> None:
-    if sys.platform == "linux":  # where a thread has its own, and passes it to those it starts
-        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
-
-
-_light_queue = ThreadPoolExecutor(CORES, "anneal-light")
-_heavy_queue = ThreadPoolExecutor(1, "anneal-heavy", _lower_priority)
-_second_process = SecondProcess()
+_light_queue = ThreadPoolExecutor(CORES, "anneal-light", use_every_core)
+_heavy_queue = ThreadPoolExecutor(1, "anneal-heavy", use_every_core, (10,))
+_second_process = SecondProcess(once_started=keep_reruns_on_one_core)
 
 _lock = threading.Lock()
 _unfinished: dict[Hashable, Job] = {}  # by key, in the order of asking

@@ -6,10 +6,8 @@ Tasks go down plain pipes, since a process pool's own threads would use up most 
 
 import gc
 import multiprocessing
-import os
 import pickle
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,8 +24,8 @@ _PATIENCE = 0.1  # seconds
 
 
 class SecondProcess:
-    def __init__(self) -> None:
-        self.ready = threading.Event()
+    def __init__(self, once_started: Callable[[], object] = lambda: None) -> None:
+        self.ready, self._once_started = threading.Event(), once_started
         self._started = threading.Lock()
         self._free_pipes: SimpleQueue[Connection] = SimpleQueue()
 
@@ -40,6 +38,7 @@ class SecondProcess:
         fresh = multiprocessing.get_context("spawn")  # a fork would copy held locks
         ours, theirs = zip(*(fresh.Pipe() for _ in range(_PIPES)), strict=True)
         fresh.Process(target=_serve, args=(theirs, pickle.dumps(warm_up)), daemon=True).start()
+        self._once_started()
         for pipe in theirs:
             pipe.close()  # or we would never hear that the process had ended
         for pipe in ours:
@@ -69,8 +68,6 @@ class SecondProcess:
 
 def _serve(pipes: list[Connection], warm_up: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to answer
-    if sys.platform != "win32":
-        os.nice(5)  # the server is the busier of the two
     with suppress(EOFError, OSError):  # the server has ended
         pipes[0].send_bytes(_answer(warm_up))
         gc.freeze()  # or every full collection would walk through all of Numba's objects
