@@ -57,13 +57,13 @@ class Success:
 
     def describe(self, minimum: float, source: str) -> str:
         """The rule as a sentence. `source` says where the minimum came from."""
+        goal = f"the energy {minimum:.6g} ({source})"
         if self.measure == "distance":
-            goal = f"{self.within:g} of the global minimum on every axis"
-        else:
-            unit = "%" if self.measure == "percent" else ""
-            goal = f"{self.within:g}{unit} of the energy {minimum:.6g} ({source})"
+            goal = "the global minimum on every axis"
+        unit = "%" if self.measure == "percent" else ""
+        near = f"is within {self.within:g}{unit} of" if self.within else "reaches"
         which = "best point ever seen" if self.point == "best" else "last point"
-        return f"A run succeeds when its {which} is within {goal}."
+        return f"A run succeeds when its {which} {near} {goal}."
 
 
 class Rate(NamedTuple):

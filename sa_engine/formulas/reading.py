@@ -18,7 +18,7 @@ from sa_engine.formulas.framing import Frame, read_frame
 from sa_engine.formulas.languages import PLAIN, Language, guess_language
 from sa_engine.formulas.limits import EXAMPLE, MAX_DIM, MAX_LENGTH, TOO_DEEP, refusal
 from sa_engine.formulas.meaning import resolve
-from sa_engine.formulas.scanner import scan
+from sa_engine.formulas.scanner import Token, scan
 from sa_engine.formulas.scope import Context, CountsFromZero, Scope
 from sa_engine.formulas.spelling import spell
 from sa_engine.formulas.statements import Statement, read_statements
@@ -97,6 +97,7 @@ def free_names(text: str) -> tuple[str, ...]:
             try:
                 pieces = read_word(token, following, names) if token.kind == "WORD" else []
             except InputError:  # a name of its own, unless it is the ax of ax + b
+                _refuse_if_called(token, text)
                 letters = token.text if re.fullmatch(r"\wx", token.text) else [token.text]
                 pieces = [token._replace(kind="NAME", text=name) for name in letters]
             words = [piece.text for piece in pieces if piece.kind == "NAME"]
@@ -106,6 +107,15 @@ def free_names(text: str) -> tuple[str, ...]:
     if "d" in found and not re.search(r"\be\s*(\^|\*\*)", text):  # a, b, c, d, e
         constants.remove("e")
     return tuple(name for name in dict.fromkeys(found) if name not in bound | constants)
+
+
+def _refuse_if_called(word: Token, text: str) -> None:
+    """As a parameter, the sinn of sinn(x) would silently make a straight line of a wave."""
+    touches_bracket = text.startswith(f"{word.text}(", word.position)
+    is_a_word = re.fullmatch(r"[A-Za-z]{3,}", word.text) and word.text not in known.GREEK.values()
+    if touches_bracket and is_a_word:
+        advice = f"Check its spelling. If it is a parameter, write {word.text[:30]}*(...)."
+        raise refusal(f"There is no function {word.text[:30]}; it is used", word.position, advice)
 
 
 def _checked_names(names: Sequence[str], dim: int | None) -> tuple[str, ...]:

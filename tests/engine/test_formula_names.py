@@ -45,3 +45,14 @@ def test_own_names_are_kept(text, names):
 def test_given_names_set_the_order():
     assert sa.formula("x - 2y", names=("y", "x"))([1, 10]) == 8
     assert sa.formula("s", names=("mu", "s"))([1, 10]) == 10
+
+
+@pytest.mark.parametrize("text", ["a sinn(x)", "y = a + b*sigmoide(c x)", "Vmax(x)/(K + x)"])
+def test_an_unknown_function_is_not_taken_for_a_parameter(text):
+    with pytest.raises(sa.InputError, match=r"no function \w+; it is used at position"):
+        free_names(text)
+
+
+def test_a_name_before_a_bracket_can_still_be_a_parameter():
+    text = "amp (1 - x) + tau(x - x0) + k1(x - 1) + top*(x + 1)"
+    assert free_names(text) == ("amp", "x", "tau", "x0", "k1", "top")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
+
 import sa_engine as sa
 from sa_engine.core.errors import require_count
 from sa_engine.core.randomness import MAX_SEED
@@ -119,6 +121,8 @@ class Rosters(Kind[sa.Roster]):
             return Ending("Every rule is kept", "The best roster breaks none.", values, True)
         headline = f"The best roster has energy {number(result.best_energy, 6)}"
         details = f"It breaks these rules: {broken}. There may be no roster that keeps them all."
+        if not np.array_equal(result.x, result.best_x):
+            details += f" The picture shows the last one, with energy {number(result.energy, 6)}."
         return Ending(headline, details, values)
 
     def downloads(self, roster: sa.Roster, result: Result) -> list[Download]:
