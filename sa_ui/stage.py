@@ -103,7 +103,7 @@ def _show_messages(place: Any, notices: list[str], error: str, pointer: str) -> 
     for notice in notices:
         place.warning(as_text(notice), icon=":material/warning:")
     if error:
-        place.error(as_text(error), icon=":material/error:")
+        place.container(key="error").error(as_text(error), icon=":material/error:")
     if pointer:
         place.code(pointer, language=None)
 
