@@ -88,7 +88,8 @@ class PackedView:
             emptied = replace(view.scene, charts=(), frames={})
             view = replace(view, scene=emptied, recording=view.recording.without_frames())
         setup = view.recording and view.recording.setup
-        self.nbytes = size_of([self.scene, view.recording, setup, view.scene.frames]) + _CHART_BYTES
+        self.nbytes = size_of([self.scene, view.recording, setup, view.scene.frames])
+        self.nbytes += _CHART_BYTES if view.scene.charts or view.more else 0
         self._view: View | bytes = view
 
     def __getstate__(self) -> dict[str, Any]:
