@@ -53,7 +53,8 @@ def _warm_up() -> None:
             print("First start: compiling the engine. Later starts skip this.", flush=True)
         packed_view_for("playground", Settings())
         gc.freeze()  # or every full collection would walk through all of Numba's objects
-        gc.set_threshold(50_000)  # by then, most of a rerun's objects have gone by themselves
+        # A rerun leaves cycles, which are quickest to free while they are in the processor's cache.
+        gc.set_threshold(3000, 30, 20)
     finally:
         engine_ready.set()
     compile_ahead()
