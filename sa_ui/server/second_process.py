@@ -20,7 +20,7 @@ from sa_view.scenes.view import QUICK
 from sa_view.tasks import Plan
 
 _PIPES = 8  # one for each task under way, so that the next is always waiting
-_PATIENCE = 0.1  # seconds
+_PATIENCE = 0.5  # seconds; giving up sooner would only add to the load in a full hall
 
 
 class SecondProcess:

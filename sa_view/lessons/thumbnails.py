@@ -16,7 +16,7 @@ from sa_view.scenes.view import HEAVY, QUICK, Work
 from sa_view.tasks import PricedTask, Report
 
 _HELD_STEPS = 300
-_DRAWING_COST = 4 * QUICK
+_DRAWING_COST = 2 * QUICK
 
 
 def _one_walk(shown: Demonstration) -> Work | None:

@@ -17,7 +17,7 @@ from sa_view.player.scene import Columns, Scene
 from sa_view.tasks import PricedTask, Report
 
 # In simple steps, of which one core takes about twenty million a second.
-QUICK = 1e6  # more than this waits for a free core
+QUICK = 2e6  # more than this waits for a free core
 HEAVY = 1.2e7  # more than this waits in the server's queue
 WORK_LIMIT = 1.5e9
 STATE_COPIES = 6  # of each frame's state, on its way from the recorder to the packed scene
